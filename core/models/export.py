@@ -7,9 +7,12 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 import onnx
+import onnxruntime
 import torch
 from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+
+from core.models.quantising import quantise
 
 
 class Pooled(torch.nn.Module):  # type: ignore[misc]
@@ -47,7 +50,7 @@ class Pictured(torch.nn.Module):  # type: ignore[misc]
 
 def export(kind: str, name: str, folder: Path) -> None:
     if kind == "picture":
-        _trace(Pictured(name).eval(), {"pixels": torch.zeros(2, 3, 224, 224)}, {0: "batch"}, folder)
+        _save(_traced(Pictured(name).eval(), {"pixels": torch.zeros(2, 3, 224, 224)}, {0: "batch"}, folder), folder)
         return
     network = (Pooled if kind == "embedder" else Classifier)(name).eval()
     # Two lengths, so that the traced graph keeps the padding mask.
@@ -57,12 +60,15 @@ def export(kind: str, name: str, folder: Path) -> None:
         "attention_mask": sample["attention_mask"],
         "token_type_ids": torch.zeros_like(sample["input_ids"]),
     }
-    _trace(network, inputs, {0: "batch", 1: "tokens"}, folder)
+    model = _traced(network, inputs, {0: "batch", 1: "tokens"}, folder)
+    quantise(model.graph)
+    _save(model, folder)
     network.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     (folder / "facts.json").write_text(json.dumps({"labels": network.labels, "pad_id": network.tokenizer.pad_token_id}))
 
 
-def _trace(network: Any, inputs: dict[str, Any], axes: dict[int, str], folder: Path) -> None:
+def _traced(network: Any, inputs: dict[str, Any], axes: dict[int, str], folder: Path) -> onnx.ModelProto:
+    """With its constants folded, by the optimisations that suit every CPU."""
     with TemporaryDirectory(dir=folder) as scratch:
         traced = str(Path(scratch) / "model.onnx")
         torch.onnx.export(
@@ -75,8 +81,17 @@ def _trace(network: Any, inputs: dict[str, Any], axes: dict[int, str], folder: P
             opset_version=17,
             dynamo=False,
         )
-        # Weights in a file of their own are mapped, not read: the model opens at once, and processes share it.
-        onnx.save(onnx.load(traced), folder / "model.onnx", save_as_external_data=True, location="weights")
+        options = onnxruntime.SessionOptions()
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_ENABLE_BASIC
+        options.optimized_model_filepath = str(Path(scratch) / "folded.onnx")
+        options.add_session_config_entry("session.optimized_model_external_initializers_file_name", "folded")
+        onnxruntime.InferenceSession(traced, options, ["CPUExecutionProvider"])
+        return onnx.load(options.optimized_model_filepath)
+
+
+def _save(model: onnx.ModelProto, folder: Path) -> None:
+    # Weights in a file of their own are mapped, not read: the model opens at once, and processes share it.
+    onnx.save(model, folder / "model.onnx", save_as_external_data=True, location="weights")
 
 
 if __name__ == "__main__":
