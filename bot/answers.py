@@ -32,7 +32,7 @@ from core.storage.database import Database
 PATIENCE = timedelta(seconds=2)
 TYPING_LASTS = timedelta(seconds=4)
 TYPING_SHOWN_FOR = timedelta(minutes=2)
-POLL_SECONDS = 0.04
+POLL_SECONDS = 0.02
 IDLE_SECONDS = 2.0
 TYPING_POLL_SECONDS = 0.5
 TYPING_SHOWN_TO = 20

@@ -27,6 +27,7 @@ from core.research.quotes import Page
 from core.research.researcher import Researcher
 from core.rumours.masking import handles_in
 from core.safety.borders import at_home
+from core.safety.cues import compile_cues
 from core.safety.safeguards import Safeguards, localised
 from core.safety.screening import Screening
 from core.statistics.lookup import Statistics
@@ -81,12 +82,19 @@ class Checker:
     def matcher(self) -> Matcher:
         return self._matcher
 
-    async def warm_up(self) -> None:
-        # Side by side, since a model loads without Python's lock.
+    async def warm_up(self, *, wholly: bool = False) -> None:
+        """With `wholly`, also what only some messages need, so that none of a worker's waits for it."""
         await asyncio.gather(self._matcher.warm_up(), self._safeguards.warm_up())
+        if wholly:
+            await asyncio.to_thread(compile_cues)
+            await self._researcher.warm_up()
 
     async def answer_known(self, message: Message) -> Check | None:
         """The quick answer, or None when the message needs research, listening to, or a link fetched."""
+        with self.archive.vectoriser.models.precedence.urgent():
+            return await self._answer_known(message)
+
+    async def _answer_known(self, message: Message) -> Check | None:
         started = time.perf_counter()
         if repeat := await self._repeats.find(message, offline=self._offline):
             return repeat

@@ -42,4 +42,7 @@ def main() -> int:
         # The reader left (`| head`); keep Python's last flush from complaining too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    finally:
+        # Python's last collections would walk every module and word list, only to exit.
+        gc.freeze()
     return status or 0

@@ -54,9 +54,13 @@ class Matcher:
         self._models = search.archive.vectoriser.models
 
     async def warm_up(self) -> None:
-        await asyncio.to_thread(self._models.load)
-        await self._search.catch_up()
-        await self.match(understand("The first search reads the word lists."))
+        # Side by side, since a model loads without Python's lock.
+        _, claim, _ = await asyncio.gather(
+            asyncio.to_thread(self._models.load),
+            asyncio.to_thread(understand, "The first claim reads the word lists."),
+            self._search.catch_up(),
+        )
+        await self.match(claim)
 
     async def match(self, claim: Claim, *, links: Collection[str] = (), live: Sequence[FactCheck] = ()) -> Matching:
         """`links` were forwarded with the claim; `live` fact-checks were found outside the archive."""

@@ -13,6 +13,7 @@ from core.reading.folding import is_sinhala, words
 
 Weights = Mapping[str, float]
 STEM = 5
+WORDS_REMEMBERED = 8192
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Wording:
     sounds: Weights
 
 
+@lru_cache(WORDS_REMEMBERED)
 def rarity(word: str) -> float:
     """Near 0 for "the", and 1 for a word that is seldom seen."""
     if is_sinhala(word):
@@ -36,6 +38,11 @@ def rarity(word: str) -> float:
     return max(0.02, (-log10(share) - 2) / 4)
 
 
+@lru_cache(WORDS_REMEMBERED)
+def _weighed_grams(word: str) -> Weights:
+    return dict.fromkeys(letter_grams([word]), rarity(word))
+
+
 @lru_cache(4096)
 def stored_wording(text: str) -> Wording:
     """For the archive's texts, which come up again and again. A user's text is not kept in memory."""
@@ -44,12 +51,12 @@ def stored_wording(text: str) -> Wording:
 
 def wording(text: str, *, romanised: bool = False) -> Wording:
     found = words(text)
-    rarities = {word: rarity(word) for word in found}
+    rarities = {word: rarity(word) for word in dict.fromkeys(found)}
     stems: dict[str, float] = {}
     grams: dict[str, float] = {}
     for word in sorted(rarities, key=rarities.__getitem__):
         stems[word[:STEM]] = rarities[word]
-        grams |= dict.fromkeys(letter_grams([word]), rarities[word])
+        grams.update(_weighed_grams(word))
     pairs = {f"{one[:STEM]} {two[:STEM]}": (rarities[one] + rarities[two]) / 2 for one, two in pairwise(found)}
     sounds = dict.fromkeys(sound_grams(text), 1.0) if romanised or SINHALA.search(text) else {}
     return Wording(stems, pairs, grams, sounds)

@@ -7,7 +7,7 @@ import numpy as np
 
 from core.matching.fitted import Scorer, chance
 from core.matching.query import Query
-from core.matching.signals import Candidate, Signals, add_leads, find_twins, likeness
+from core.matching.signals import STRANGER, Candidate, Signals, add_leads, find_twins, likeness
 from core.models.network import Matrix
 from core.models.text_models import Pair, Reranker
 
@@ -15,7 +15,6 @@ SHORTLIST = 5
 RERANKED = 3
 RERANKED_FROM = 0.015
 """A candidate with less chance than this on the cheap signals is not worth a model's time."""
-UNRELATED = -6.0
 MESSAGE_CHARACTERS = 400
 
 Judge = Callable[[Sequence[Pair]], list[float]]
@@ -47,7 +46,8 @@ def rerank(
     pairs = [(_described(pool[at]), query.claim.statement[:MESSAGE_CHARACTERS]) for at in asked]
     scores = dict(zip(asked, judge(pairs), strict=True))
     chosen = [
-        rows[at] | {"shortlist": odds[at], "reranker": scores.get(at, UNRELATED), "reranked": float(at in scores)}
+        rows[at]
+        | {"shortlist": odds[at], "reranker": scores.get(at, STRANGER["reranker"]), "reranked": float(at in scores)}
         for at in best
     ]
     for name in ("shortlist", "reranker"):

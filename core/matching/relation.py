@@ -81,8 +81,9 @@ def _entail_each_other(agreement: Agreement) -> bool:
 def _restates(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
     """The model learnt mostly from hard pairs, and is too wary of a brief message that plainly says the same."""
     signals = agreement.signals
-    same_words = claim.language == checked.language and signals["ours_unshared"] == 0
-    nearly_all = same_words and signals["theirs_unshared"] < 0.2 and signals["entailed"] > 0
+    nearly_all = (
+        _adds_no_word(claim, checked, agreement) and signals["theirs_unshared"] < 0.2 and signals["entailed"] > 0
+    )
     return bool(signals["brief"]) and (nearly_all or _entail_each_other(agreement))
 
 
@@ -95,8 +96,7 @@ def _only_negated(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
     signals = agreement.signals
     return (
         [one.aspect for one in agreement.differences] == ["polarity"]
-        and claim.language == checked.language
-        and signals["ours_unshared"] == 0
+        and _adds_no_word(claim, checked, agreement)
         and signals["theirs_unshared"] < 0.15
         and signals["contradicted"] > 1
         and _as_precise(claim, checked)
@@ -105,5 +105,8 @@ def _only_negated(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
 
 def _says_more(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
     signals = agreement.signals
-    same_words = claim.language == checked.language and signals["ours_unshared"] == 0
-    return not (signals["brief"] and (signals["entails"] > 0 or same_words))
+    return not (signals["brief"] and (signals["entails"] > 0 or _adds_no_word(claim, checked, agreement)))
+
+
+def _adds_no_word(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
+    return claim.language == checked.language and agreement.signals["ours_unshared"] == 0

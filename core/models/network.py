@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
@@ -21,13 +22,14 @@ from numpy.typing import NDArray
 from core.errors import TiplineError
 from core.models.device import gpu
 from core.models.gathering import Gatherer
+from core.models.precedence import Precedence
 from core.models.vocabulary import Encoder, Tokens, encoder_in, whole
 
 log = logging.getLogger(__name__)
 
 Matrix = NDArray[np.float32]
 Inputs = dict[str, NDArray[np.int64]]
-BATCH_TOKENS = 512
+BATCH_TOKENS = 256
 """Larger batches are no faster on a CPU, and they would keep a waiting match from its turn."""
 GPU_BATCH_TOKENS = 16384
 JOINER = "\u200d"
@@ -46,8 +48,15 @@ class _Loaded:
 class Network:
     """Its calls block, so the event loop hands them to threads."""
 
-    def __init__(self, kind: Literal["embedder", "classifier"], name: str, cache: Path, max_tokens: int) -> None:
-        self.name = name
+    def __init__(
+        self,
+        kind: Literal["embedder", "classifier"],
+        name: str,
+        cache: Path,
+        max_tokens: int,
+        precedence: Precedence | None = None,
+    ) -> None:
+        self.name, self._precedence = name, precedence or Precedence()
         self._kind, self._cache, self._max_tokens = kind, cache, max_tokens
         self._loading = threading.Lock()
         self._loaded: _Loaded | None = None
@@ -75,7 +84,8 @@ class Network:
                 "attention_mask": _padded([[1] * len(each.ids) for each in chosen], 0),
                 "token_type_ids": _padded([each.type_ids for each in chosen], 0),
             }
-            rows.update(zip(batch, loaded.forward(inputs), strict=True))
+            with nullcontext() if loaded.on_gpu else self._precedence.turn():
+                rows.update(zip(batch, loaded.forward(inputs), strict=True))
         return [rows[position] for position in range(len(encodings))]
 
     def _open(self) -> _Loaded:

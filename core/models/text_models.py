@@ -1,7 +1,7 @@
 """The text models, each with the one question that it answers."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
@@ -9,15 +9,16 @@ import numpy as np
 import regex
 
 from core.models.network import Matrix, Network
+from core.models.precedence import Precedence
 
 Role = Literal["query", "passage"]
 Pair = tuple[str, str]
 
 
 class Embedder:
-    def __init__(self, name: str, cache: Path) -> None:
+    def __init__(self, name: str, cache: Path, precedence: Precedence | None = None) -> None:
         self.name = name
-        self.network = Network("embedder", name, cache, max_tokens=128)
+        self.network = Network("embedder", name, cache, max_tokens=128, precedence=precedence)
         self._prefixed = bool(regex.search(r"\be5\b", Path(name).name, regex.IGNORECASE))
 
     def embed(self, texts: Sequence[str], role: Role = "query") -> Matrix:
@@ -33,8 +34,8 @@ class Inference:
 
 
 class Nli:
-    def __init__(self, name: str, cache: Path) -> None:
-        self.network = Network("classifier", name, cache, max_tokens=256)
+    def __init__(self, name: str, cache: Path, precedence: Precedence | None = None) -> None:
+        self.network = Network("classifier", name, cache, max_tokens=256, precedence=precedence)
 
     def infer(self, pairs: Sequence[Pair]) -> list[Inference]:
         """For each (premise, hypothesis): does the one follow from the other?"""
@@ -46,8 +47,8 @@ class Nli:
 
 
 class Reranker:
-    def __init__(self, name: str, cache: Path) -> None:
-        self.network = Network("classifier", name, cache, max_tokens=192)
+    def __init__(self, name: str, cache: Path, precedence: Precedence | None = None) -> None:
+        self.network = Network("classifier", name, cache, max_tokens=192, precedence=precedence)
 
     def score(self, pairs: Sequence[Pair]) -> list[float]:
         """For each (query, passage): the log-odds that the passage is about the query."""
@@ -60,6 +61,7 @@ class TextModels:
     english: Embedder
     nli: Nli
     reranker: Reranker
+    precedence: Precedence = field(default_factory=Precedence)
 
     def load(self) -> None:
         """Each model loads on first use; this gets it over with."""

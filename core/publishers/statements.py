@@ -6,7 +6,6 @@ from contextlib import suppress
 from typing import Any
 
 import json_repair
-from extruct.w3cmicrodata import MicrodataExtractor
 from lxml import html
 
 from core.archive.claim_review import fact_checks_in, nodes_in
@@ -30,6 +29,9 @@ def marked_up(tree: html.HtmlElement, url: str, ratings: Ratings) -> list[FactCh
     scripts = tree.xpath("//script[contains(translate(@type, 'LDJSON', 'ldjson'), 'ld+json')]")
     found = fact_checks_in([_json(script.text or "") for script in scripts], ratings, url)
     if not found and tree.xpath("//*[contains(@itemtype, 'ClaimReview')]"):
+        # It is slow to import, and few pages need it.
+        from extruct.w3cmicrodata import MicrodataExtractor
+
         with suppress(ValueError, RecursionError):
             found = fact_checks_in(_as_json_ld(MicrodataExtractor().extract_items(tree, url)), ratings, url)
     return found

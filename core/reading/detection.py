@@ -1,11 +1,12 @@
 """Which language a text is in: by its script, then by how likely each language is to use its words."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, lru_cache
 from math import log
 
 import regex
-from wordfreq import get_frequency_dict
+from wordfreq import cB_to_freq, get_frequency_list
 
 from core.data_files import read_toml, shipped
 from core.language import Language
@@ -71,10 +72,17 @@ def foreign_share(text: str) -> float:
 def frequencies(language: Language) -> dict[str, float]:
     """The share of running text that each common English or Spanish word makes up, by its folded form."""
     shares: dict[str, float] = {}
-    for word, share in get_frequency_dict(language, "small").items():
-        folded = fold(word)
-        shares[folded] = shares.get(folded, 0.0) + share
+    for share, band in frequency_bands(language):
+        for word in band:
+            shares[word] = shares.get(word, 0.0) + share
     return shares
+
+
+def frequency_bands(language: str, above: float = 0) -> Iterator[tuple[float, list[str]]]:
+    """A language's folded words, the commonest first. Each band is folded in one go, which is far quicker."""
+    for place, band in enumerate(get_frequency_list(language, "small")):
+        if (share := cB_to_freq(-place)) > above:
+            yield share, fold(" ".join(band)).split()
 
 
 def _chances(word: str) -> tuple[float, float, float]:

@@ -6,8 +6,8 @@ plan -> search -> read -> label -> decide -> explain
 
 import asyncio
 import datetime
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -80,7 +80,8 @@ class Researcher:
 
     async def warm_up(self) -> None:
         """The libraries take seconds to import, which a check on the fast path must not pay."""
-        await asyncio.to_thread(lambda: (self._graph, self.model and self.model.client))
+        if model := self.model:
+            await asyncio.to_thread(lambda: (self._graph, model.client))
 
     async def investigate(
         self,
@@ -91,11 +92,16 @@ class Researcher:
         *,
         offline: bool = False,
     ) -> Case:
+        model = None if cues("instruction", claim.text) else self.model
+        case = Case(claim, language, context, forwarded, offline, datetime.datetime.now(datetime.UTC).date(), model)
+        if model is None:
+            # Only a model searches again, so the graph is a straight line, and LangGraph need not be imported.
+            for step in self._steps:
+                case = replace(case, **await step(case))
+            return case
         await self.warm_up()
         from langsmith import tracing_context
 
-        model = None if cues("instruction", claim.text) else self.model
-        case = Case(claim, language, context, forwarded, offline, datetime.datetime.now(datetime.UTC).date(), model)
         # LANGSMITH_TRACING in the environment would otherwise send every message to a third party.
         with tracing_context(enabled=False):
             return Case(**await self._graph.ainvoke(case))
@@ -121,12 +127,16 @@ class Researcher:
             tuple(page for page in case.pages if page.article.url in quoted or page.article.url in live),
         )
 
+    @property
+    def _steps(self) -> tuple[Callable[[Case], Awaitable[Update]], ...]:
+        return self._plan, self._search, self._read, self._label, self._decide, self._explain, self._keep
+
     @cached_property
     def _graph(self) -> Any:
         from langgraph.graph import START, StateGraph
 
         graph: Any = StateGraph(Case)
-        for step in (self._plan, self._search, self._read, self._label, self._decide, self._explain, self._keep):
+        for step in self._steps:
             graph.add_node(step.__name__, step)
         graph.add_edge(START, "_plan")
         graph.add_conditional_edges("_plan", lambda case: "_search" if case.plan.queries else "_label")

@@ -123,7 +123,7 @@ class Grouper:
 def _nearest(vector: Matrix, others: Sequence[Row[Any, Any, Any]], least: float) -> list[Row[Any]]:
     # Vectors of another length are those of a model that has been replaced.
     held = [(own, one) for one in others if (own := unpack(one.vector)) is not None and own.shape == vector.shape]
-    closeness = np.stack([own for own, _ in held]) @ vector if held else np.empty(0)
+    closeness = np.vecdot(np.stack([own for own, _ in held]), vector) if held else np.empty(0)
     return [held[at][1] for at in np.argsort(-closeness)[:NEAREST] if closeness[at] >= least]
 
 

@@ -53,9 +53,18 @@ class Cues:
         return any(next(self.matches(name, sentence), None) for sentence in sentences)
 
     def matches(self, name: str, sentence: Wording) -> Iterator[regex.Match[str]]:
-        written, sounded = _compiled(self.file, name)
-        yield from written.finditer(sentence.written)
-        yield from sounded.finditer(sentence.sounded)
+        yield from _written(self.file, name).finditer(sentence.written)
+        if sentence.sounded:
+            yield from _sounded(self.file, name).finditer(sentence.sounded)
+
+
+def compile_cues() -> None:
+    """Otherwise each is compiled on first use."""
+    for path in shipped("core.safety", "").glob("*.toml"):
+        for name, cue in _listed(path.name).items():
+            if isinstance(cue, dict) and "latin" in cue:
+                _written(path.name, name)
+                _sounded(path.name, name)
 
 
 def _spelt_out(word: str) -> str:
@@ -72,16 +81,21 @@ def _undisguised(word: str) -> str:
 
 
 @cache
-def _compiled(file: str, name: str) -> tuple[regex.Pattern[str], regex.Pattern[str]]:
+def _written(file: str, name: str) -> regex.Pattern[str]:
+    return _any_of([*_patterns(file, name, "latin"), *map(plain, _patterns(file, name, "sinhala"))])
+
+
+@cache
+def _sounded(file: str, name: str) -> regex.Pattern[str]:
+    lines = _patterns(file, name, "sinhala")
+    return _any_of([_WRITTEN_WORD.sub(lambda word: sound(fold(word[0])), line) for line in lines])
+
+
+def _patterns(file: str, name: str, script: str) -> list[str]:
     listed = _listed(file)
-
-    def patterns(script: str) -> list[str]:
-        lines = filter(None, map(str.strip, listed[name].get(script, "").splitlines()))
-        return [_GAP.sub(r"(?:\\S+ ){0,\1}?", _filled(line, listed.get("parts", {}))) for line in lines]
-
-    sinhala = [line.replace("\u200d", "") for line in patterns("sinhala")]
-    sounded = [_WRITTEN_WORD.sub(lambda word: sound(fold(word[0])), line) for line in sinhala]
-    return _any_of([*patterns("latin"), *map(plain, sinhala)]), _any_of(sounded)
+    lines = filter(None, map(str.strip, listed[name].get(script, "").splitlines()))
+    filled = (_filled(line, listed.get("parts", {})).replace("\u200d", "") for line in lines)
+    return [_GAP.sub(r"(?:\\S+ ){0,\1}?", line) for line in filled]
 
 
 @cache

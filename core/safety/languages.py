@@ -5,10 +5,9 @@ from math import log
 from typing import Literal
 
 import regex
-from wordfreq import get_frequency_dict
 
-from core.reading.detection import detect, foreign_share, frequencies
-from core.reading.folding import fold, is_sinhala, words
+from core.reading.detection import detect, foreign_share, frequencies, frequency_bands
+from core.reading.folding import is_sinhala, words
 
 Unread = Literal["tamil", "other"]
 
@@ -65,6 +64,6 @@ def _likelihood(found: list[str], shares: dict[str, float]) -> float:
 @cache
 def _other_frequencies() -> list[dict[str, float]]:
     return [
-        {fold(word): share for word, share in reversed(get_frequency_dict(language, "small").items()) if share > 3e-6}
+        {word: share for share, band in reversed([*frequency_bands(language, above=3e-6)]) for word in band}
         for language in LATIN_LANGUAGES
     ]

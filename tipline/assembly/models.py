@@ -1,5 +1,6 @@
 """The text models."""
 
+from core.models.precedence import Precedence
 from core.models.text_models import Embedder, Nli, Reranker, TextModels
 from tipline.settings import Settings, SettingsGroup
 
@@ -14,9 +15,11 @@ class ModelSettings(SettingsGroup):
 
 
 def load_models(settings: Settings) -> TextModels:
+    precedence = Precedence()
     return TextModels(
-        multilingual=Embedder(ModelSettings.load().embedder, settings.cache),
-        english=Embedder(ENGLISH_EMBEDDER, settings.cache),
-        nli=Nli(NLI, settings.cache),
-        reranker=Reranker(RERANKER, settings.cache),
+        multilingual=Embedder(ModelSettings.load().embedder, settings.cache, precedence),
+        english=Embedder(ENGLISH_EMBEDDER, settings.cache, precedence),
+        nli=Nli(NLI, settings.cache, precedence),
+        reranker=Reranker(RERANKER, settings.cache, precedence),
+        precedence=precedence,
     )

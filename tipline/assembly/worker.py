@@ -1,6 +1,7 @@
 """The worker: the one process that owns the index and the models."""
 
 import asyncio
+import gc
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -38,7 +39,9 @@ async def run_worker(settings: Settings, database: Database, queue: Queue) -> No
     async with AsyncExitStack() as stack:
         checker = await _wait_for_index(stack, settings, database)
         ready = await stack.enter_async_context(Presence(database).present())
-        await checker.warm_up()
+        await checker.warm_up(wholly=True)
+        # A full collection would otherwise stop a match while it walks every module and word list.
+        gc.freeze()
         await ready()
         print("The worker is ready.", flush=True)
         stages = Stages(Jobs(database), queue, checker, render_pdf)
