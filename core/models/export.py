@@ -10,9 +10,11 @@ import onnx
 import onnxruntime
 import torch
 from sentence_transformers import SentenceTransformer
-from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer
+from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
 
 from core.models.quantising import quantise
+
+WORDS = "words"
 
 
 class Pooled(torch.nn.Module):  # type: ignore[misc]
@@ -53,18 +55,36 @@ def export(kind: str, name: str, folder: Path) -> None:
         _save(_traced(Pictured(name).eval(), {"pixels": torch.zeros(2, 3, 224, 224)}, {0: "batch"}, folder), folder)
         return
     network = (Pooled if kind == "embedder" else Classifier)(name).eval()
+    words, shape = _set_words_aside(network, folder)
     # Two lengths, so that the traced graph keeps the padding mask.
     sample = network.tokenizer(["a short one", "and a somewhat longer sample"], padding=True, return_tensors="pt")
     inputs = {
-        "input_ids": sample["input_ids"],
+        "input_ids": torch.zeros_like(sample["input_ids"]),
         "attention_mask": sample["attention_mask"],
         "token_type_ids": torch.zeros_like(sample["input_ids"]),
     }
     model = _traced(network, inputs, {0: "batch", 1: "tokens"}, folder)
     quantise(model.graph)
+    _point_to_words(model.graph, words, shape)
     _save(model, folder)
     network.tokenizer.backend_tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     (folder / "facts.json").write_text(json.dumps({"labels": network.labels, "pad_id": network.tokenizer.pad_token_id}))
+
+
+def _set_words_aside(network: Any, folder: Path) -> tuple[str, list[int]]:
+    """The words' vectors are most of a model, and exporting makes four copies of it. Returns their name and shape."""
+    table = next(one for one in network.modules() if isinstance(one, PreTrainedModel)).get_input_embeddings()
+    vectors = table.weight.detach()
+    vectors.numpy().tofile(folder / WORDS)
+    table.weight = torch.nn.Parameter(vectors[: (table.padding_idx or 0) + 2].clone())
+    return next(name for name, one in network.named_parameters() if one is table.weight), list(vectors.shape)
+
+
+def _point_to_words(graph: onnx.GraphProto, name: str, shape: list[int]) -> None:
+    (table,) = (one for one in graph.initializer if one.name == name)
+    table.CopyFrom(onnx.TensorProto(name=name, dims=shape, data_type=table.data_type, data_location=table.EXTERNAL))
+    table.external_data.add(key="location", value=WORDS)
+    del graph.value_info[:]
 
 
 def _traced(network: Any, inputs: dict[str, Any], axes: dict[int, str], folder: Path) -> onnx.ModelProto:
