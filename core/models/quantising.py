@@ -62,6 +62,8 @@ def _preparation(tokens: str) -> Iterator[NodeProto]:
 def _weights(tensor: TensorProto, product: str) -> Iterator[TensorProto]:
     plain = numpy_helper.to_array(tensor)
     rotated = (ROTATION @ plain.reshape(-1, BLOCK, plain.shape[1])).reshape(plain.shape)
-    steps = np.abs(rotated).max(axis=0).clip(min=1e-30) / LARGEST
+    # A CPU without VNNI adds each two neighbouring products in 16 bits, so their weights' sum must fit in eight too.
+    sizes = np.concatenate([rotated, rotated[0::2] + rotated[1::2]])
+    steps = np.abs(sizes).max(axis=0).clip(min=1e-30) / LARGEST
     yield numpy_helper.from_array(np.round(rotated / steps).astype(np.int8), f"{product}/weights")
     yield numpy_helper.from_array(steps, f"{product}/steps")

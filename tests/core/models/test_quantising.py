@@ -6,12 +6,17 @@ from onnx import TensorProto, helper, numpy_helper
 from core.models.quantising import quantise
 
 
-def in_eight_bits(weights):
-    """Gives the function, and the kinds of step in it."""
+def quantised(weights):
     ends = [[helper.make_tensor_value_info(name, TensorProto.FLOAT, None)] for name in "xy"]
     product = helper.make_node("MatMul", ["x", "weights"], ["y"])
     graph = helper.make_graph([product], "product", *ends, [numpy_helper.from_array(weights, "weights")])
     quantise(graph)
+    return graph
+
+
+def in_eight_bits(weights):
+    """Gives the function, and the kinds of step in it."""
+    graph = quantised(weights)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     session = onnxruntime.InferenceSession(model.SerializeToString())
     return lambda tokens: session.run(None, {"x": tokens})[0], {node.op_type for node in graph.node}
@@ -27,6 +32,12 @@ def test_a_huge_channel_or_token_does_not_drown_the_others(seed):
     exact = tokens @ weights
     assert "MatMulIntegerToFloat" in steps
     assert (np.linalg.norm(product(tokens) - exact, axis=-1) < 0.05 * np.linalg.norm(exact, axis=-1)).all()
+
+
+def test_no_two_neighbouring_products_overflow_sixteen_bits():
+    graph = quantised(np.random.default_rng(0).normal(size=(768, 300)).astype(np.float32))
+    (weights,) = (numpy_helper.to_array(one).astype(int) for one in graph.initializer if one.name == "y/weights")
+    assert 30_000 < 255 * np.abs(weights[0::2] + weights[1::2]).max() < 2**15
 
 
 def test_a_token_or_a_column_of_zeros_gives_zeros():
