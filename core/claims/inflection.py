@@ -36,7 +36,7 @@ def listed_form(word: str, spelling: Spelling, *, exact: bool, prefix: bool = Fa
     return _LAST_SIGN.sub("", word) + "~" if spelling == "si" and len(word) > 2 else word + "~"
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def lookup_forms(word: str, spelling: Spelling) -> tuple[str, ...]:
     """The keys under which a folded word may be listed, likeliest first."""
     word = plain(word[:_LONGEST])
@@ -57,7 +57,7 @@ def lookup_forms(word: str, spelling: Spelling) -> tuple[str, ...]:
     return (exact, *(root + "~" for root in roots), *prefixes)
 
 
-@lru_cache(maxsize=50_000)
+@lru_cache(maxsize=8192)
 def stem(word: str, spelling: Spelling) -> str:
     """For a word that no list knows."""
     word = plain(word[:_LONGEST])

@@ -43,7 +43,7 @@ def _weighed_grams(word: str) -> Weights:
     return dict.fromkeys(letter_grams([word]), rarity(word))
 
 
-@lru_cache(4096)
+@lru_cache(1024)
 def stored_wording(text: str) -> Wording:
     """For the archive's texts, which come up again and again. A user's text is not kept in memory."""
     return wording(text)

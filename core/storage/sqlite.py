@@ -9,7 +9,8 @@ from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 CONNECTIONS = 16
-PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON;"
+# Each connection has a cache of its own, which any other's write empties, so it is kept small.
+PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA cache_size=-256;"
 
 
 def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:

@@ -1,7 +1,6 @@
 """The worker: the one process that owns the index and the models."""
 
 import asyncio
-import gc
 import logging
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
@@ -18,6 +17,7 @@ from core.reports.pdf import render_pdf
 from core.storage.database import Database
 from tipline.assembly.checker import open_checker
 from tipline.assembly.desk_work import run_desk_work
+from tipline.assembly.memory import keep_memory_small
 from tipline.assembly.publishers import refresh_due
 from tipline.settings import Settings
 from workers.queues import Queues
@@ -40,12 +40,10 @@ async def run_worker(settings: Settings, database: Database, queue: Queue) -> No
         checker = await _wait_for_index(stack, settings, database)
         ready = await stack.enter_async_context(Presence(database).present())
         await checker.warm_up(wholly=True)
-        # A full collection would otherwise stop a match while it walks every module and word list.
-        gc.freeze()
         await ready()
         print("The worker is ready.", flush=True)
         stages = Stages(Jobs(database), queue, checker, render_pdf)
-        await stack.enter_async_context(alongside(run_desk_work(settings, database, checker)))
+        await stack.enter_async_context(alongside(keep_memory_small(), run_desk_work(settings, database, checker)))
         await Queues(queue, stages, partial(refresh_due, settings, database, checker.archive), width).run()
 
 

@@ -1,6 +1,5 @@
 """Run the chat half alone: it receives messages and sends replies, and loads no model."""
 
-import asyncio
 from argparse import ArgumentParser, Namespace
 from contextlib import AsyncExitStack
 
@@ -16,6 +15,7 @@ async def run(arguments: Namespace) -> None:
         from tipline.assembly.bot import running_bot
         from tipline.assembly.bot_settings import BotSettings
         from tipline.assembly.listener import take_port
+        from tipline.assembly.memory import keep_memory_small
         from tipline.assembly.queue import QueueSettings, open_queue
         from tipline.assembly.records import open_records
         from tipline.settings import Settings
@@ -27,4 +27,4 @@ async def run(arguments: Namespace) -> None:
             queue = await stack.enter_async_context(open_queue(redis_url, database)) if redis_url else None
             bot = running_bot(settings, bot_settings, listener, database, queue)
             print(*(await stack.enter_async_context(bot)).addresses, sep="\n", flush=True)
-            await asyncio.Future()
+            await keep_memory_small()

@@ -12,10 +12,12 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 async def run(arguments: Namespace) -> int:
     with until_stopped():
+        from core.jobs.loops import alongside
         from core.jobs.presence import Presence
         from tipline.assembly.bot import running_bot
         from tipline.assembly.bot_settings import BotSettings
         from tipline.assembly.listener import take_port
+        from tipline.assembly.memory import keep_memory_small
         from tipline.assembly.queue import open_queue, provide_redis
         from tipline.assembly.records import open_records
         from tipline.assembly.supervision import only_server, supervise_worker
@@ -33,5 +35,6 @@ async def run(arguments: Namespace) -> int:
             queue = await stack.enter_async_context(open_queue(redis_url, database))
             bot = running_bot(settings, bot_settings, listener, database, queue)
             print(*(await stack.enter_async_context(bot)).addresses, "Loading the models…", sep="\n", flush=True)
+            await stack.enter_async_context(alongside(keep_memory_small()))
             return await supervise_worker(redis_url, presence)
     return 0
