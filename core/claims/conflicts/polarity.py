@@ -10,6 +10,7 @@ from core.claims.negation import Negation
 from core.claims.vocabulary import vocabulary
 
 _NEGATIVE_PREFIXES = ("un", "in", "im", "ir", "il", "non", "dis", "des", "anti", "අ", "නි", "නිර්")
+_PLEASE = ("please", "pls", "plz", "por favor", "porfa")
 _SHORTEST_ROOT = 4
 _MOST_NEGATIONS = 40
 
@@ -62,15 +63,22 @@ def _answers(pair: Alignment, negation: Negation) -> list[Negation]:
 
 def _warns(pair: Alignment, negation: Negation) -> bool:
     """The "never" of "never drink it, it causes cancer" does not deny that drinking it causes cancer."""
-    terms = pair.ours.statement.terms
-    place = pair.ours.term_at(negation.term.start)
-    opener = terms[place - 1] if place and terms[place - 1].folded == "do" else negation.term
-    commands = (opener.after_pause and opener.folded in ("do", "dont", "never")) or opener.folded in ("එපා", "epa")
-    if not commands or pair.theirs.statement.concepts.isdisjoint(vocabulary().lists["harms"]):
+    harms = pair.theirs.statement.concepts & vocabulary().lists["harms"]
+    if not (harms and _commands(pair.ours, negation)) or any(mention.key in harms for mention in negation.scope[:1]):
         return False
     return any(
         not (mention in negation.scope or mention.is_light or mention.is_name) for mention in pair.ours.counterparts
     )
+
+
+def _commands(side: Side, negation: Negation) -> bool:
+    """Also after "please" or "doctors say"."""
+    *before, opener = side.statement.terms[: side.term_at(negation.term.start) + 1]
+    if before and before[-1].folded == "do":
+        opener = before.pop()
+    if opener.folded in ("එපා", "epa") or (before and before[-1].folded in _PLEASE and not opener.after_pause):
+        return True
+    return opener.folded in ("do", "dont", "never") and (opener.after_pause or before[-1].key in ("say", "warning"))
 
 
 def _is_affirmed(pair: Alignment, head: Mention, other: Mention, negated: set[Mention]) -> bool:
@@ -89,7 +97,8 @@ def _is_main(pair: Alignment, negation: Negation) -> bool:
     if pair.ours.statement.language == "si":
         one_clause = len(after) <= 1 and not any(term.after_pause for term in before)
     else:
-        opens = terms[0] is negation.term and (len(pair.ours.sentences) > 1 or any(t.after_pause for t in after))
+        leads = terms[0] is negation.term or _commands(pair.ours, negation)
+        opens = leads and (len(pair.ours.sentences) > 1 or any(term.after_pause for term in after))
         one_clause = not opens and not any(term.after_pause or term.key in ("and", "but") for term in before)
     alone = not any(pair.theirs.holds(other.term) for other in pair.theirs.statement.negations)
     return one_clause and alone and pair.is_close and len(pair.ours.weighty) <= len(pair.theirs.weighty) + 2
