@@ -1,6 +1,7 @@
 """`tipline ingest` against sentence-transformers' `encode`, and its memory as the file grows."""
 
 import time
+from itertools import cycle, islice, pairwise
 from pathlib import Path
 
 from sentence_transformers import SentenceTransformer
@@ -21,10 +22,7 @@ async def measure(bench: Bench) -> list[Figure]:
         _rate(plain, [" ".join(row.get(name, "") for name in names) for row in sample])
         for names in (("claim", "title", "summary"), ("claim",))
     )
-    counts, peaks = (len(bench.snopes()) // 5, len(bench.snopes())), []
-    for count in counts:
-        folder = bench.folder()
-        peaks.append((await timed("ingest", write_rows(folder, bench.snopes(count)), folder=folder)).peak_mb)
+    real = len(bench.snopes())
     return [
         Figure(
             f"Ingest of {len(rows):,} new fact-checks, a second",
@@ -33,13 +31,25 @@ async def measure(bench: Bench) -> list[Figure]:
             "At least 1.5 times",
             ours >= 1.5 * whole,
         ),
+        *await _memory(bench, (real // 5, real, real * 5)),
+    ]
+
+
+async def _memory(bench: Bench, counts: tuple[int, ...]) -> list[Figure]:
+    peaks = {}
+    for count in counts:
+        folder, repeated = bench.folder(), islice(cycle(bench.snopes()), count)
+        rows = [row | {"url": f"https://filler.invalid/{number}"} for number, row in enumerate(repeated)]
+        peaks[count] = (await timed("ingest", write_rows(folder, rows), folder=folder)).peak_mb
+    return [
         Figure(
-            f"Ingest's own memory for {counts[1]:,}, vectors cached",
-            f"{peaks[1]:.0f} MB",
-            f"For {counts[0]:,}: {peaks[0]:.0f} MB",
+            f"Ingest's own memory for {more:,}, vectors cached",
+            f"{peaks[more]:.0f} MB",
+            f"For {fewer:,}: {peaks[fewer]:.0f} MB",
             "Flat (within 25%)",
-            peaks[1] <= peaks[0] * 1.25,
-        ),
+            peaks[more] <= peaks[fewer] * 1.25,
+        )
+        for fewer, more in pairwise(counts)
     ]
 
 

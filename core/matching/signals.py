@@ -54,7 +54,7 @@ def find_twins(pool: Sequence[Candidate], least: float) -> Matrix:
     """1 where two candidates check nearly the same claim, as two publishers of one rumour do."""
     vectors = np.array([candidate.parts[0].multilingual for candidate in pool], dtype=np.float32)
     # With `@`, BLAS would leave a thread spinning on the core that the reranker needs next.
-    return (np.einsum("ik,jk->ij", vectors, vectors) >= least).astype(np.float32)
+    return np.asarray(np.einsum("ik,jk->ij", vectors, vectors) >= least, np.float32)
 
 
 def add_leads(rows: list[Signals], name: str, twins: Matrix) -> None:

@@ -67,7 +67,9 @@ async def export_archive(settings: Settings, path: Path | None) -> None:
 async def _store(settings: Settings, intake: Intake) -> dict[str, int]:
     # Late, so that a file that cannot be read is refused before the model libraries load.
     from core.archive.store import Change
+    from core.jobs.loops import alongside
     from tipline.assembly.archive import open_archive, open_search
+    from tipline.assembly.memory import keep_memory_small
 
     counts = Counter({change.value: 0 for change in Change})
     async with open_records(settings) as database:
@@ -83,7 +85,7 @@ async def _store(settings: Settings, intake: Intake) -> dict[str, int]:
 
             await store_pictures(settings, database, archive, intake)
         with suppress(IndexBusy):  # Its owner catches up before each search.
-            async with open_search(settings, archive) as search:
+            async with open_search(settings, archive) as search, alongside(keep_memory_small()):
                 await search.catch_up()
     return dict(counts)
 
