@@ -9,8 +9,8 @@ from core.claims.differences import Difference
 from core.matching.agreement import Agreement
 
 SAME_FROM = 0.65
-TRANSLATED_FROM = 0.8
-"""Across languages the rules see fewer differences, so more is asked of the model."""
+DOUBTED_FROM = 0.8
+"""More is asked across languages, where the rules see fewer differences, and where NLI reads a brief contradiction."""
 DENIAL_FROM = 0.8
 RELATED_FROM = 0.15
 NEAR_FROM = 0.6
@@ -58,7 +58,7 @@ def relate(
     if opposed:
         if same >= DENIAL_FROM and not found and _as_precise(claim, checked):
             relation, probability = Relation.DENIAL, same
-    elif probability >= (SAME_FROM if claim.language == checked.language else TRANSLATED_FROM):
+    elif probability >= (DOUBTED_FROM if _doubted(claim, checked, agreement) else SAME_FROM):
         relation = Relation.SAME
     elif story >= NEAR_FROM and _only_negated(claim, checked, agreement):
         relation, probability = Relation.DENIAL, story * NEGATION_RELIABILITY
@@ -72,6 +72,11 @@ def vetoed(agreement: Agreement) -> bool:
     signals = agreement.signals
     decisive = signals["brief"] or signals["theirs_unshared"] < CLOSE_BELOW
     return bool(decisive) and any(one.certain or not _entail_each_other(agreement) for one in agreement.differences)
+
+
+def _doubted(claim: Claim, checked: Claim, agreement: Agreement) -> bool:
+    signals = agreement.signals
+    return claim.language != checked.language or (bool(signals["brief"]) and signals["contradicted"] > 0)
 
 
 def _entail_each_other(agreement: Agreement) -> bool:

@@ -29,6 +29,13 @@ def test_a_brief_restatement_is_the_same_claim_whatever_the_model_thinks():
     assert related(CHECKED, same=0.3, brief=0).relation == Relation.RELATED
 
 
+def test_a_brief_message_that_reads_as_a_contradiction_needs_a_likelier_match():
+    doubted = {"entailed": -3, "contradicted": 2}
+    assert related(CHECKED, same=0.7, entailed=-3).relation == Relation.SAME
+    assert related(CHECKED, same=0.7, **doubted).relation == Relation.RELATED
+    assert related(CHECKED, same=0.9, **doubted).relation == Relation.SAME
+
+
 def test_a_difference_counts_in_a_long_post_that_quotes_the_checked_claim():
     assert related(CHECKED, aspects=["quantity"], brief=0).relation == Relation.NEAR
     assert related(CHECKED, aspects=["quantity"], brief=0, theirs_unshared=0.5).relation == Relation.SAME
