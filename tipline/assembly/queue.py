@@ -62,12 +62,22 @@ async def provide_redis() -> AsyncIterator[str]:
         command = [program, "--port", "0", "--unixsocket", str(socket), "--dir", folder, "--save", ""]
         async with alongside(_keep_running(command, socket)) as (keeper,):
             for _ in range(START_SECONDS * 50):
-                if keeper.done() or socket.exists():
+                if (listening := await _listens(socket)) or keeper.done():
                     break
                 await asyncio.sleep(1 / 50)
-            if not socket.exists():
+            if not listening:
                 raise TiplineError(f"{program} did not start; mend or reinstall it, or set TIPLINE_REDIS_URL.")
             yield f"unix://{quote(str(socket))}"
+
+
+async def _listens(socket: Path) -> bool:
+    """The file appears a moment before the server takes connections."""
+    try:
+        _, writer = await asyncio.open_unix_connection(socket)
+    except OSError:
+        return False
+    writer.close()
+    return True
 
 
 async def _keep_running(command: list[str], socket: Path) -> None:
