@@ -65,7 +65,7 @@ def group_name(title: str) -> str:
     return shortened(title, TITLE_LIMIT)
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=32)
 def _composed(content: str, rooms: tuple[Room, ...]) -> tuple[tuple[Reply, ...], str]:
     """Once for all who are sent the same rumour."""
     check = Check.model_validate_json(content)

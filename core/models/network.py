@@ -110,6 +110,8 @@ def _in_onnx(folder: Path, max_tokens: int) -> _Loaded:
 def open_session(folder: Path) -> onnxruntime.InferenceSession:
     options = onnxruntime.SessionOptions()
     options.log_severity_level = 3
+    # It would keep a plan and a block of memory for every shape of batch.
+    options.enable_mem_pattern = False
     # Several models and the bot take turns on few cores, so a waiting thread spins only between one run's steps.
     options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
     options.add_session_config_entry("session.force_spinning_stop", "1")

@@ -16,7 +16,7 @@ from filelock import FileLock
 from tokenizers import Tokenizer, models
 
 LARGE = 100_000
-WORDS_REMEMBERED = 4000
+WORDS_REMEMBERED = 1500
 # One JSON value each way: the thread would queue for Python's lock again after every row.
 LOOK_UP = (
     "SELECT json_group_array(json_array(piece, pieces.id, score)) FROM json_each(?) CROSS JOIN pieces ON piece = value"

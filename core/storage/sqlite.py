@@ -9,6 +9,8 @@ from sqlalchemy import URL, Connection, event
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 CONNECTIONS = 16
+STATEMENTS = 16
+"""Kept compiled by each connection. Every size of batch makes statements of its own, and they are large."""
 # Each connection has a cache of its own, which any other's write empties, so it is kept small.
 PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete=ON; PRAGMA cache_size=-256;"
 
@@ -16,7 +18,9 @@ PRAGMAS = "PRAGMA journal_mode=WAL; PRAGMA foreign_keys=ON; PRAGMA secure_delete
 def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:
     def connect() -> sqlite3.Connection:
         path = address.database or ":memory:"
-        connection = sqlite3.connect(path, timeout=busy_seconds, isolation_level=None, check_same_thread=False)
+        connection = sqlite3.connect(
+            path, timeout=busy_seconds, isolation_level=None, check_same_thread=False, cached_statements=STATEMENTS
+        )
         connection.executescript(PRAGMAS)
         return connection
 
