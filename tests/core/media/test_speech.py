@@ -9,13 +9,14 @@ from core.reading.folding import words
 from tests.core.media.making import RATE, music, photo, recording, spoken
 from tipline.settings import Settings
 
-TINY = "openai/whisper-tiny"
+BASE = "openai/whisper-base"
+"""The smallest that hears a synthetic voice alike on every processor."""
 ENGLISH = "The government will close all the schools in the country tomorrow morning."
 
 
 @pytest.fixture(scope="module")
 def listener():
-    return Listener(TINY, None, Settings.load().cache)
+    return Listener(BASE, None, Settings.load().cache)
 
 
 def test_a_quiet_english_voice_note_is_heard(listener):
@@ -75,12 +76,12 @@ def test_sinhala_is_declined_unless_a_model_is_named_for_it(listener, monkeypatc
     assert caught.value.reason == "sinhala_speech"
 
     asked = []
-    monkeypatch.setattr("core.media.speech.converted", lambda name, cache: asked.append(name) or converted(TINY, cache))
+    monkeypatch.setattr("core.media.speech.converted", lambda name, cache: asked.append(name) or converted(BASE, cache))
     monkeypatch.setattr(
         "core.media.whisper.Whisper.transcribe", lambda _, voice, code, **__: (asked.append(code) or [], None)
     )
-    Listener(TINY, "own/sinhala", Settings.load().cache).hear(note)
-    assert asked == [TINY, "own/sinhala", "si"]
+    Listener(BASE, "own/sinhala", Settings.load().cache).hear(note)
+    assert asked == [BASE, "own/sinhala", "si"]
 
 
 def test_a_model_that_cannot_be_prepared_is_named(tmp_path):
