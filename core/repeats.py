@@ -14,7 +14,7 @@ from core.archive.keys import text_key, url_key
 from core.archive.tables import entries
 from core.check import Check, Path
 from core.message import Message
-from core.reading.cleaning import Cleaned, clean
+from core.reading.cleaning import clean, with_plain_tags
 from core.storage.database import Database
 from core.storage.schema import Moment, metadata
 
@@ -121,7 +121,7 @@ def _life(check: Check) -> timedelta:
 
 def message_key(message: Message, country: str | None, *, offline: bool) -> str:
     """Emoji, case, spacing and filler make no new message; a figure, a "not" or another link does."""
-    parts = [*_gist(clean(message.text)), str(message.language), str(offline)]
+    parts = [*_gist(message.text), str(message.language), str(offline)]
     parts += filter(None, [country])
     for file in message.attachments:
         parts += [file.kind, str(file.problem), hashlib.sha256(file.data).hexdigest(), message.usual_language]
@@ -129,5 +129,6 @@ def message_key(message: Message, country: str | None, *, offline: bool) -> str:
 
 
 @lru_cache(maxsize=256)
-def _gist(cleaned: Cleaned) -> tuple[str, ...]:
+def _gist(text: str) -> tuple[str, ...]:
+    cleaned = clean(with_plain_tags(text))
     return text_key(cleaned.text), *sorted(map(url_key, cleaned.links))

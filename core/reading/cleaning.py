@@ -66,6 +66,11 @@ def clean(text: str) -> Cleaned:
     return Cleaned(text if "?" in text or words(text) else "", tuple(links))
 
 
+def with_plain_tags(text: str) -> str:
+    """`clean` splits #FakeNews at its capitals. After this, it reads a tag alike in any case, and still drops pleas."""
+    return _TAG.sub(lambda tag: tag[0] if _is_filler(_tag_words(tag)) else tag[0].lower(), text)
+
+
 def _plain_letters(text: str) -> str:
     text = "".join(map(_mended, _LINE.findall(text))).translate(_PLAIN)
     text = _FANCY.sub(lambda fancy: unicodedata.normalize("NFKC", fancy[0]), text)

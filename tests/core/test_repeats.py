@@ -20,6 +20,10 @@ FORMS = {
             "Do not share! Bread will cost 1,500 rupees from 3 May",
         ],
     ),
+    "@CityHall says #BreadTax starts today": (
+        ["@CITYHALL SAYS #BREADTAX STARTS TODAY", "@cityhall says #breadtax starts today\n#PleaseShare"],
+        ["@CityHall says #NoBreadTax starts today", "@CityHall says #BreadTax2 starts today"],
+    ),
     "El paro subió un 12%": (
         ["URGENTE‼️ el paro subio un 12 %. Compartan"],
         ["El paro no subió un 12%", "El paro subió un 1,2%", "El paro subió un -12%", "El paro subió un 12"],
