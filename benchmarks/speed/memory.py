@@ -1,6 +1,7 @@
-"""The bot's and the worker's memory over ten thousand messages."""
+"""The bot's and the worker's memory over ten thousand messages, and over the next ten thousand."""
 
 import random
+from itertools import pairwise
 
 from benchmarks.speed.bench import Bench, Figure
 from benchmarks.speed.crowd import echoing, retouched, serving
@@ -17,7 +18,7 @@ async def measure(bench: Bench) -> list[Figure]:
     async with echoing() as (_, pid):
         bare = megabytes(pid)
     chance, each, new = random.Random(3), bench.count(1000), bench.count(NEW_A_ROUND)
-    rumours = [row["text"] for row in bench.rumours(new * (WARMING_ROUNDS + ROUNDS))]
+    rumours = [row["text"] for row in bench.rumours(new * (WARMING_ROUNDS + 2 * ROUNDS))]
     async with serving(await bench.with_snopes(), limits=False) as (crowd, serve):
         bot, (worker,) = serve.process.pid, [pid for command, pid in serve.children().items() if "worker" in command]
         own = []
@@ -26,7 +27,7 @@ async def measure(bench: Bench) -> list[Figure]:
             own.append([megabytes(pid, "RssAnon") for pid in (bot, worker)])
         bot_peak, worker_peak = (megabytes(pid, "VmHWM") for pid in (bot, worker))
         loaded = [name for name in MODEL_LIBRARIES if f"/{name}" in serve.libraries()]
-    before, after = own[WARMING_ROUNDS - 1], own[-1]
+    stretches = zip(("first", "next"), pairwise(own[WARMING_ROUNDS - 1 :: ROUNDS]), strict=True)
     return [
         Figure(
             "Bot's peak memory",
@@ -36,11 +37,14 @@ async def measure(bench: Bench) -> list[Figure]:
             bot_peak < 300 and not loaded,
         ),
         Figure("Text worker's peak memory", f"{worker_peak / 1000:.2f} GB", "", "Under 4 GB", worker_peak < 4000),
-        Figure(
-            f"Own memory before and after {each * ROUNDS:,} messages",
-            f"Bot {before[0]:.0f} and {after[0]:.0f} MB; worker {before[1]:.0f} and {after[1]:.0f} MB",
-            "",
-            f"No growth (within {NOISE:.0%})",
-            all(late <= early * (1 + NOISE) for early, late in zip(before, after, strict=True)),
+        *(
+            Figure(
+                f"Own memory before and after the {which} {each * ROUNDS:,} messages",
+                f"Bot {before[0]:.0f} and {after[0]:.0f} MB; worker {before[1]:.0f} and {after[1]:.0f} MB",
+                "",
+                f"No growth (within {NOISE:.0%})",
+                all(late <= early * (1 + NOISE) for early, late in zip(before, after, strict=True)),
+            )
+            for which, (before, after) in stretches
         ),
     ]
