@@ -99,6 +99,16 @@ async def test_ingest_and_check_work_beside_it_and_change_its_answer(serve, tele
     assert (await person.answer()).links == [url]
 
 
+async def test_the_pages_bring_their_own_sinhala_font(serve):
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=LOOPBACK_ONLY)
+        page = await browser.new_page(locale="si")
+        for path in ("/", "/desk/login"):
+            await page.goto((await serve.address()).rstrip("/") + path)
+            faces = await page.evaluate("document.fonts.ready.then(all => [...all].map(f => [f.weight, f.status]))")
+            assert ["400", "loaded"] in faces
+
+
 async def test_the_web_chat_in_a_browser_on_a_phone(serve, tmp_path):
     async with async_playwright() as playwright:
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"), args=LOOPBACK_ONLY)

@@ -15,6 +15,7 @@ from bot.fair_use import FairUse
 from bot.feedback import Feedback
 from bot.fetching import Fetcher
 from bot.follows import Follows
+from bot.fonts import add_fonts
 from bot.groups.hosting import Hosting
 from bot.groups.records import Groups
 from bot.groups.watch import Watch
@@ -62,6 +63,7 @@ async def running_bot(
     status = Status(database, queue, parts.outbox, parts.metrics, public=bool(settings.public_url))
     parts.app.router.add_get("/healthz", status.health)
     parts.app.router.add_get("/metrics", status.figures)
+    add_fonts(parts.app)
     if not settings.public_url:
         attach_web_chat(settings, parts, listener)
     async with AsyncExitStack() as stack:
