@@ -98,6 +98,26 @@ follows = Table(
     Column("since", Moment, nullable=False),
 )
 
+# Open requests to talk to a person, and disagreements with a verdict. Answering or closing one erases it.
+desk_requests = Table(
+    "desk_requests",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("sender", String(64), nullable=False, index=True),
+    # The address, once the sender has asked for the answer.
+    Column("sealed", LargeBinary),
+    Column("job_id", String(32)),
+    Column("disagrees", Boolean, nullable=False),
+    Column("note", Text, nullable=False),
+    Column("language", String(2), nullable=False),
+    Column("channel", String(16), nullable=False),
+    # Counts the sender's changes, so that an editor closes nothing unread.
+    Column("revision", Integer, nullable=False),
+    Column("asked_at", Moment, nullable=False),
+    # An answer written for an erased request must not reach the sender of a new one.
+    sqlite_autoincrement=True,
+)
+
 # What was handed to Twilio, without its address, until Twilio says how it ended.
 receipts = Table(
     "receipts",

@@ -11,7 +11,7 @@ from tipline.core.text.language import Language
 from tipline.core.value import Value
 
 Media = Literal["photo", "video", "audio", "file", "sticker", "other"]
-COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@\w+)?(?:\s+(.*))?", re.DOTALL)
+COMMAND = re.compile(r"/([A-Za-z0-9_]{1,32})(?:@\w+)?(?:[\s:]+(.*))?", re.DOTALL)
 
 
 class Address(Value):

@@ -7,14 +7,15 @@ from babel import Locale
 from tipline.bot.channels.messages import Address, Button, Incoming, Text
 from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.notices import notice, phrase
+from tipline.bot.conversation.person import TO_THE_DESK, with_note
 from tipline.bot.conversation.turn import Memory, Turn, UserAction
 from tipline.core.text.folding import fold
 from tipline.core.text.language import LANGUAGES, Language
 
-COMMANDS = ("start", "help", "language", "privacy", "forget")
+COMMANDS = ("start", "help", "language", "person", "privacy", "forget")
 VOTES = ("helpful", "wrong")
 SUBSCRIBING = ("subscribe", "unsubscribe")
-ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, "follow", "pdf")
+ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, *TO_THE_DESK, "follow", "pdf")
 FORGETTING = {"forget": "forgotten", "stop": "stopped"}
 AUTOMATIC = "auto"
 
@@ -27,8 +28,9 @@ def obey(turn: Turn, message: Incoming, language: Language, name: str, argument:
     if name == "language":
         return _choose_language(turn, address, language, argument)
     if name in ACTION_COMMANDS:
-        job_id, chosen = argument.strip() or memory.last_job, memory.language is not None
-        action = UserAction(name, address, language, chosen, job_id, message.quoted_id, message.acknowledged)
+        job_id, chosen = argument or memory.last_job, memory.language is not None
+        action = UserAction(name, address, language, chosen, job_id, message.quoted_id, message.acknowledged, argument)
+        action = with_note(action, memory.last_job) if name in TO_THE_DESK else action
         return replace(turn, actions=[*turn.actions, action])
     if name == "start":
         text = notice(address, language, "start", *language_buttons())

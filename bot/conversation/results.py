@@ -20,7 +20,7 @@ def verdict(asker: Asker, check: Check, job_id: str) -> Text | None:
     if address.kind == "inline" and not is_published(check):
         return notice(address, language, "inline.none")
     if check.verdict == Verdict.NO_CLAIM or (check.withheld and not check.claims):
-        return _nothing_to_check(asker, check)
+        return _nothing_to_check(asker, check, job_id)
     before, after = _opening(asker, language), _caveats(asker, check)
     replies, summary = _composed(check.content(), (BRIEF,) if _is_brief(asker) else (FULL, *TIGHTER))
     if before or after:
@@ -78,15 +78,20 @@ def _is_brief(asker: Asker) -> bool:
     return asker.address.kind != "private" or asker.occasion == "alert"
 
 
-def _nothing_to_check(asker: Asker, check: Check) -> Text | None:
+def _nothing_to_check(asker: Asker, check: Check, job_id: str) -> Text | None:
     if asker.aside and not check.cautions:
         return None
     if asker.media and not (check.cautions or check.withheld == "language"):
         return notice(asker.address, check.language, f"cannot_read.{asker.media}")
+    unheard = not _is_brief(asker) and any(file.problem == "sinhala_speech" for file in check.media)
+    person = Button(label=phrase(check.language, "button.person"), sends=f"/person {job_id}")
     return Text(
         address=asker.address,
         language=check.language,
         reply=compose_reply(check),
+        buttons=(person,) if unheard else (),
+        about=job_id if unheard else None,
+        has_report=not unheard,
         otherwise=asker.otherwise,
         urgent=check.withheld == "danger",
     )
@@ -116,4 +121,6 @@ def _buttons(asker: Asker, check: Check, job_id: str) -> tuple[Button, ...]:
     others = (*([button("pdf")] if _is_brief(asker) and check.has_report else []), button("helpful"), button("wrong"))
     follow = (button("follow", wide=True),) if check.claims else ()
     answers = answer_buttons(check.language, job_id) if check.asked_about and not _is_brief(asker) else ()
-    return (*answers, *follow, *others) if check.verdict == Verdict.UNVERIFIED else (*answers, *others, *follow)
+    if check.verdict == Verdict.UNVERIFIED:
+        return (*answers, *follow, *others, *([] if _is_brief(asker) else [button("person", wide=True)]))
+    return (*answers, *others, *follow, *([] if _is_brief(asker) else [button("disagree"), button("person")]))

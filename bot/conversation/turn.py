@@ -54,7 +54,7 @@ class ChatCheckRequest:
 
 @dataclass(frozen=True)
 class UserAction:
-    """A reader's command: vote on a verdict, follow it, get its PDF, or change the digest subscription."""
+    """A reader's command: vote on a verdict, follow it, get its PDF, write to the desk, or subscribe."""
 
     name: str
     address: Address
@@ -64,6 +64,10 @@ class UserAction:
     job_id: str | None
     quoted_id: str | None = None
     acknowledged: bool = False
+    argument: str = ""
+    """The id that a button put after the command."""
+    note: str = ""
+    """The reader's words for the desk, masked."""
 
 
 @dataclass

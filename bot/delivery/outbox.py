@@ -13,7 +13,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.channel import HELD, Channel
 from tipline.bot.channels.messages import Address, AnyOutgoing, Outgoing, Report, Text
-from tipline.bot.tables import follows, outbox, subscribers, waiting
+from tipline.bot.tables import desk_requests, follows, outbox, subscribers, waiting
 from tipline.bot.users.identity import Identity
 from tipline.core.storage.database import Database
 
@@ -113,6 +113,7 @@ class Outbox:
             texts = [one for one in map(self._unseal, rows) if isinstance(one, Text)]
             for table in (outbox, waiting, follows, subscribers):
                 await connection.execute(delete(table).where(table.c.sender == sender))
+            await connection.execute(update(desk_requests).where(desk_requests.c.sender == sender).values(sealed=None))
             for fallback in dict.fromkeys(text.otherwise for text in texts if text.otherwise):
                 await self.add(connection, fallback)
 

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from aiohttp import web
-from sqlalchemy import select
+from sqlalchemy import func, select
 
 from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download
+from tipline.bot.tables import desk_requests
 from tipline.core.digest.spreadsheet import as_csv
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
@@ -42,7 +43,8 @@ class QueuePages:
         query = queue(_filters(visit), datetime.now(UTC)).offset((visit.page_number - 1) * PAGE_SIZE)
         async with self.site.database.reading() as connection:
             rows = (await connection.execute(query.limit(PAGE_SIZE + 1))).all()
-        return visit.show("queue", rows=rows, choices=CHOICES)
+            requests = await connection.scalar(select(func.count()).select_from(desk_requests))
+        return visit.show("queue", rows=rows, choices=CHOICES, requests=requests)
 
     async def _spreadsheet(self, visit: PageRequest) -> web.Response:
         """Serves the spreadsheet export. Its claims are masked, since files get passed on."""

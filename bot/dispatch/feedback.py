@@ -1,4 +1,4 @@
-"""What a reader can do with a verdict: vote on it, follow it, answer its question, or ask for its PDF."""
+"""What a reader can do with a verdict: vote on it, follow it, answer its question, get its PDF, or ask the desk."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -10,11 +10,13 @@ from tipline.bot.channels.messages import Outgoing
 from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.commands import SUBSCRIBING
 from tipline.bot.conversation.notices import notice
+from tipline.bot.conversation.person import TO_THE_DESK
 from tipline.bot.conversation.results import report
 from tipline.bot.conversation.turn import UserAction
 from tipline.bot.delivery.sent_messages import SentMessages
 from tipline.bot.desk.subscriptions import change_subscription
 from tipline.bot.dispatch.confirmations import take_answer
+from tipline.bot.dispatch.desk_requests import DeskRequests
 from tipline.bot.tables import votes
 from tipline.bot.users.follows import Follows
 from tipline.bot.users.identity import Identity
@@ -29,6 +31,7 @@ class Feedback:
     jobs: Jobs
     posts: SentMessages
     follows: Follows
+    requests: DeskRequests
 
     async def subject(self, action: UserAction) -> Job | None:
         quoted = await self.posts.job_of(action.address.at(action.quoted_id)) if action.quoted_id else None
@@ -40,10 +43,14 @@ class Feedback:
         if action.name in SUBSCRIBING:
             return await change_subscription(connection, self.identity, action)
         if action.name in ANSWERS:
-            return await take_answer(connection, action, job)
+            return await self.requests.take_consent(connection, action) or await take_answer(connection, action, job)
+        language = job.check.language if job and job.check and not action.language_chosen else action.language
+        if action.name in TO_THE_DESK:
+            if action.name == "disagree" and job and job.check:
+                await self._vote(connection, action, job.id, job.check)
+            return await self.requests.add(connection, action, job.id if job else None, language)
         if job is None or job.check is None:
             return notice(action.address, action.language, "which_verdict")
-        language = action.language if action.language_chosen else job.check.language
         if action.name == "pdf":
             if job.stage == Stage.OVER and job.report_id is None:
                 return notice(action.address, language, "no_report")

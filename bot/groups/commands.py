@@ -171,4 +171,11 @@ ADMIN_COMMANDS: dict[str, Callable[[Situation, str], CommandResult]] = {
     "unmute": _unmute,
     "week": _week,
 }
-SENTENCES = {"start": "group.help", "help": "group.help", "privacy": "group.privacy", "forget": "group.forget"}
+SENTENCES = {
+    "start": "group.help",
+    "help": "group.help",
+    "privacy": "group.privacy",
+    "forget": "group.forget",
+    "person": "group.person",
+    "disagree": "group.person",
+}

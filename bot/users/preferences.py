@@ -10,7 +10,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.messages import Content
 from tipline.bot.conversation.turn import Memory
-from tipline.bot.tables import follows, outbox, posts, receipts, senders, subscribers, waiting
+from tipline.bot.tables import desk_requests, follows, outbox, posts, receipts, senders, subscribers, waiting
 from tipline.bot.users.identity import Identity
 from tipline.core.storage.database import Database
 
@@ -58,7 +58,7 @@ class SenderPreferences:
 
     async def forget(self, connection: AsyncConnection, sender: str) -> None:
         """Replies still on their way go too, since each holds the address."""
-        for table in (senders, waiting, outbox, follows, posts, receipts, subscribers):
+        for table in (senders, waiting, outbox, follows, posts, receipts, subscribers, desk_requests):
             await connection.execute(delete(table).where(table.c.sender == sender))
 
     def _memory(self, row: Row[Any] | None, is_waiting: bool) -> Memory:

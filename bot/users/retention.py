@@ -4,7 +4,18 @@ from datetime import datetime, timedelta
 
 from sqlalchemy import delete, exists, select, update
 
-from tipline.bot.tables import follows, inbox, outbox, overheard, posts, receipts, senders, sightings, votes
+from tipline.bot.tables import (
+    desk_requests,
+    follows,
+    inbox,
+    outbox,
+    overheard,
+    posts,
+    receipts,
+    senders,
+    sightings,
+    votes,
+)
 from tipline.bot.users.preferences import LAST_KEPT
 from tipline.core.jobs.repeats import repeats
 from tipline.core.jobs.tables import allowances, attachments, jobs, reports
@@ -36,6 +47,7 @@ async def purge(database: Database, now: datetime, retention: timedelta) -> None
             delete(posts).where(posts.c.expires_at < now),
             delete(repeats).where(repeats.c.expires < now),
             delete(follows).where(follows.c.since < old),
+            delete(desk_requests).where(desk_requests.c.asked_at < old),
             delete(jobs).where(jobs.c.finished_at < old),
             update(jobs).where(failed).values(text=None),
             delete(attachments).where(attachments.c.job_id.in_(select(jobs.c.id).where(failed))),

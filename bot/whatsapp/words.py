@@ -5,6 +5,7 @@ from functools import cache
 from tipline.bot.conversation.answers import ANSWERS, answer_words
 from tipline.bot.conversation.commands import language_named
 from tipline.bot.conversation.notices import phrase
+from tipline.bot.conversation.person import TO_THE_DESK
 from tipline.core.data_files import read_toml, shipped
 from tipline.core.text.folding import words
 from tipline.core.text.language import LANGUAGES, Language
@@ -33,6 +34,12 @@ def command_in(text: str) -> str | None:
     typed = tuple(words(text)) if len(text) <= LONGEST_COMMAND else ()
     if name := _commands().get(typed):
         return f"/{name}"
+    # Only the word that replies show takes a note, since a pasted dialogue may begin "Agent:".
+    word, _, note = text.partition(":")
+    before_colon = words(word) if len(word) <= LONGEST_COMMAND else []
+    for name in TO_THE_DESK:
+        if any(words(spellings[0]) == before_colon for spellings in _table()[name].values()):
+            return f"/{name} {note.strip()}"
     if len(typed) == 2 and _commands().get(typed[:1]) == "language":
         return "/language auto" if _commands().get(typed[1:]) == "language auto" else f"/language {typed[1]}"
     # "si" and "es" are words too, so a language stands alone only by its name.
@@ -43,7 +50,7 @@ def command_in(text: str) -> str | None:
 
 def language_of(text: str) -> Language | None:
     """WhatsApp does not say in which language an app is, but a command's word does."""
-    typed = words(text)
+    typed = words(text.partition(":")[0]) or words(text)
     for languages in _table().values():
         for language in reversed(LANGUAGES):
             if any(words(word) in (typed, typed[:1]) for word in languages[language]):

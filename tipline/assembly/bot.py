@@ -21,6 +21,7 @@ from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.delivery.sender import ReplySender
 from tipline.bot.delivery.sent_messages import SentMessages
 from tipline.bot.dispatch.attachment_fetcher import AttachmentFetcher
+from tipline.bot.dispatch.desk_requests import DeskRequests
 from tipline.bot.dispatch.dispatcher import Dispatcher
 from tipline.bot.dispatch.feedback import Feedback
 from tipline.bot.dispatch.job_replies import JobReplies
@@ -115,7 +116,7 @@ def _loops(
         AttachmentFetcher(parts.channels),
         waiting,
         outbox,
-        Feedback(identity, jobs, posts, follows),
+        Feedback(identity, jobs, posts, follows, DeskRequests(identity, settings.support_contact.strip(), retention)),
         FairUse(identity, settings.sender_limit, settings.group_limit),
         group_handler,
         metrics,

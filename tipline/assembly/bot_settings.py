@@ -30,6 +30,7 @@ class BotSettings(SettingsGroup):
     twilio_template: str = ""
     twilio_rate: float = Field(default=20, gt=0, le=1000)
     daily_messages: int = Field(default=2000, ge=0)
+    support_contact: str = ""
     sender_limit: int = Field(default=40, ge=1)
     group_limit: int = Field(default=60, ge=1)
     # A group's week and a PDF's link need seven.

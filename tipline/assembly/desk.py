@@ -20,6 +20,7 @@ from tipline.bot.desk.login import Login
 from tipline.bot.desk.mail import Mailer, MailServer
 from tipline.bot.desk.queue_pages import QueuePages
 from tipline.bot.desk.recipients import Desks, Recipient
+from tipline.bot.desk.request_pages import RequestPages
 from tipline.bot.desk.rumour_pages import RumourPages
 from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.spike_alerts import SpikeAlerts
@@ -44,6 +45,7 @@ def attach_desk(
     Login(site).add_pages()
     QueuePages(site).add_pages()
     RumourPages(site, Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)).add_pages()
+    RequestPages(site, parts.outbox).add_pages()
     WordingPages(site).add_pages()
     JobPages(site, jobs, submissions, Repeats(database, load_helplines().country)).add_pages()
     IntakePages(site, submissions, load_sources, offline).add_pages()

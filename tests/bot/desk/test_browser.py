@@ -93,12 +93,16 @@ async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, 
     assert "Llama al ••• para" in row
 
 
-async def test_every_page_fits_a_phone_in_every_language_and_shows_markup_as_text(page, database):
+async def test_every_page_fits_a_phone_in_every_language_and_shows_markup_as_text(page, database, telegram):
+    sender = telegram.person()
+    for words in (f"/person {MARKUP}", "yes"):
+        sender.send(words)
+        await sender.answer()
     await sight(database, unverified(MARKUP), "ab")
     for language in LANGUAGES:
         await page.get_by_role("button", name=say(language, f"desk.language.{language}")).click()
         await expect(page.locator("html")).to_have_attribute("lang", language)
-        for path in ("/jobs", "/submit", "/sources", "/history", "/rumours/5", "/rumours/6", ""):
+        for path in ("/jobs", "/requests", "/submit", "/sources", "/history", "/rumours/5", "/rumours/6", ""):
             assert (await page.goto(f"/desk{path}")).ok
             assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]
         await expect(page.get_by_role("heading")).to_have_text(say(language, "desk.menu.queue"))

@@ -46,10 +46,20 @@ def test_a_senders_words_open_no_style():
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_each_word_that_a_reply_offers_is_understood(language):
     names = ["start", "help", "language", "privacy", "forget", "stop", "helpful", "wrong", "follow", "pdf"]
+    names += ["person", "disagree"]
     for command in [f"/{name}" for name in (*names, "language auto", "language si", "language es", "language en")]:
         assert command_in(f"*{word_for(command, language)}* 🙏") == command
 
 
-@pytest.mark.parametrize("text", ["Stop the vaccine now", "si", "Help them", "alto el fuego en Gaza", ""])
+@pytest.mark.parametrize("language", LANGUAGES)
+@pytest.mark.parametrize("command", ["/person", "/disagree"])
+def test_a_note_follows_its_word_and_a_colon(language, command):
+    assert command_in(f"*{word_for(command, language)}* : see: page 2") == f"{command} see: page 2"
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["Stop the vaccine now", "si", "Help them", "alto el fuego en Gaza", "", "Human DNA: altered", "Agent: pay now"],
+)
 def test_other_words_are_no_command(text):
     assert command_in(text) is None
