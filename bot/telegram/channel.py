@@ -97,7 +97,7 @@ class TelegramChannel:
         except Refused:
             log.warning("Telegram refused a reply with markup; sending it as plain text.")
             sent = await self._send("sendMessage", options | {"text": text.reply.plain(), "message_thread_id": None})
-        return text.address.at(str(sent["message_id"])) if sent and text.address.kind == "group" else None
+        return text.address.at(str(sent["message_id"])) if sent and (text.about or text.post) else None
 
     async def _edit(self, text: Text, post: Address) -> Address:
         where: dict[str, Any] = {"inline_message_id": post.message}

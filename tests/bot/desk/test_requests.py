@@ -83,7 +83,8 @@ async def test_a_quoted_verdict_is_sent_instead_of_the_last(person, worker, data
 
 async def test_only_the_senders_own_yes_keeps_an_address_and_a_no_erases_it(person, telegram, desk, database):
     question = await say(person, "/person")
-    (stranger := telegram.person()).press(question.button("Yes"))
+    await say(stranger := telegram.person(), "/start")
+    stranger.press(question.button("Yes"))
     assert (await stranger.answer()).text == phrase("en", "person.gone")
     assert (await say(person, "Yes!")).text == PROMISE
     assert (await say(person, "no")).text == phrase("en", "person.no_answer")
@@ -154,6 +155,7 @@ async def test_a_group_is_pointed_to_the_private_chat(person, telegram, database
 async def test_on_whatsapp_a_late_answer_waits_for_the_window_despite_a_template(
     start_whatsapp, twilio, worker, database
 ):
+    twilio.public_url = "http://tipline.example"  # Under https, the session's cookie would not travel on loopback.
     async with start_whatsapp(twilio_template=TEMPLATE) as bot, signed_in(bot.address) as desk:
         await (person := twilio.person()).forward("Stands in for a voice note that was not transcribed.")
         unheard = samples.chatter(media=(Received(kind="audio", problem="sinhala_speech"),))
