@@ -117,6 +117,8 @@ class Text(Value):
     language: Language
     reply: Reply
     buttons: tuple[Button, ...] = ()
+    notice: str | None = None
+    """Its name in the chat catalogue, if it is one of the conversation's own sentences."""
     about: str | None = None
     """The job whose verdict this is."""
     has_report: bool = True

@@ -13,7 +13,7 @@ from tipline.core.text.language import Language
 
 def notice(address: Address, language: Language, name: str, *buttons: Button, **values: object) -> Text:
     reply = Reply(paragraphs=paragraphs(phrase(language, name, **values)))
-    return Text(address=address, language=language, reply=reply, buttons=buttons)
+    return Text(address=address, language=language, reply=reply, buttons=buttons, notice=name)
 
 
 def phrase(language: Language, name: str, /, **values: object) -> str:

@@ -14,6 +14,8 @@ from tipline.core.jobs.quotas import take, take_each
 
 PERIOD = timedelta(hours=1)
 TOLD_EVERY = timedelta(minutes=1)
+ALWAYS_TOLD = ("web",)
+"""The channels on which a reply costs nothing, so that no refused message need go unanswered."""
 # Typing one inline question makes several queries.
 INLINE_QUERIES_A_CHECK = 5
 HELPLINES_AN_HOUR = 60
@@ -47,7 +49,8 @@ class FairUse:
             *(action.language for action in dropped),
         ]
         texts, chat = turn.texts[:replies], self.identity.sender(message.address)
-        if languages and await take(connection, self.identity.digest("told", chat), 1, 1, _after(TOLD_EVERY)):
+        told, always = self.identity.digest("told", chat), message.address.channel in ALWAYS_TOLD
+        if languages and (always or await take(connection, told, 1, 1, _after(TOLD_EVERY))):
             texts.append(notice(message.address, languages[0], "too_many"))
         actions = [action for action in turn.actions if action not in dropped]
         return replace(turn, requests=turn.requests[:requests], texts=texts, actions=actions)

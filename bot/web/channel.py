@@ -11,8 +11,11 @@ from aiohttp import WSCloseCode, web
 from tipline.bot.channels.channel import Refused, TryLater
 from tipline.bot.channels.downloads import DownloadFailed, TooLarge
 from tipline.bot.channels.messages import Address, AttachmentReference, Outgoing, Report, Text
+from tipline.bot.conversation.commands import AUTOMATIC, FORGETTING
+from tipline.core.domain.message import MOST_ATTACHMENTS
 
-FILES_HELD = 10
+FILES_HELD = 2 * MOST_ATTACHMENTS
+"""A page that reconnects uploads one message's files while those of the one before are being read."""
 
 
 class WebChannel:
@@ -48,7 +51,8 @@ class WebChannel:
 
     async def send_text(self, text: Text, replacing: Address | None) -> None:
         buttons = [button.model_dump(include={"label", "sends"}) for button in text.buttons]
-        await self._send(text.address, {"kind": "text", "buttons": buttons, **text.reply.model_dump()})
+        fields = {"buttons": buttons, "language": text.language, **_page_changes(text)}
+        await self._send(text.address, {"kind": "text", **fields, **text.reply.model_dump()})
 
     async def send_report(self, report: Report, pdf: bytes) -> None:
         fields = {"filename": report.filename, "caption": report.caption, "pdf": b64encode(pdf).decode()}
@@ -69,10 +73,20 @@ class WebChannel:
             await self._send(address, {"kind": "typing"})
 
     async def _send(self, address: Address, frame: dict[str, Any]) -> None:
-        taken = False
+        # By the id, the tabs of one browser know that they got the same reply.
+        frame, taken = frame | {"id": secrets.token_hex(16), "answers": address.message}, False
         for socket in [socket for socket, chat in self._sockets.items() if chat == address.chat]:
             with suppress(ConnectionError):
-                await socket.send_json(frame | {"answers": address.message})
+                await socket.send_json(frame)
                 taken = True
         if not taken:
             raise TryLater
+
+
+def _page_changes(text: Text) -> dict[str, object]:
+    """Whether the page is to erase its history or change its language, however the sender asked for that."""
+    if text.notice in FORGETTING.values():
+        return {"erases": True, "chooses": AUTOMATIC}
+    if text.notice == "language.automatic":
+        return {"chooses": AUTOMATIC}
+    return {"chooses": text.language} if text.notice == "language.chosen" else {}

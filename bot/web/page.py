@@ -1,5 +1,6 @@
 """The chat page, and the socket over which it talks."""
 
+import json
 import re
 from html import escape
 from importlib.resources import files
@@ -16,13 +17,22 @@ from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.web.channel import WebChannel
 from tipline.core.domain.message import MAX_CHARACTERS, MOST_ATTACHMENTS
 from tipline.core.media_extraction.attachments import MAX_BYTES
+from tipline.core.text.catalogues import catalogue, say
 from tipline.core.text.language import LANGUAGES, Language
 from tipline.core.value import Value
 
 STATIC = files("tipline.bot.web") / "static"
-PHRASES = ("tagline", "placeholder", "send", "attach", "typing", "offline")
+SHARED_PHRASES = {
+    "too_long": "too_long",
+    "name": "language.name",
+    "automatic": "language.button",
+    "help": "menu.help",
+    "privacy": "menu.privacy",
+    "forget": "menu.forget",
+}
+"""The page's name for each phrase that other channels use too. Its own are those under `chat.page.`."""
 HEADERS = {
-    "Content-Security-Policy": "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'",
+    "Content-Security-Policy": "default-src 'self'; img-src data: blob:; base-uri 'none'; frame-ancestors 'none'",
     "Referrer-Policy": "no-referrer",
     "Cache-Control": "no-store",
 }
@@ -45,23 +55,22 @@ class ChatPage:
 
     def add_to(self, app: web.Application) -> None:
         app.router.add_get("/", self._page)
-        app.router.add_get(r"/chat/{name:chat\.(js|css)}", self._asset)
+        app.router.add_get(r"/chat/{name:[a-z]+\.(js|css)}", self._asset)
         app.router.add_get("/chat/socket/{chat:[0-9a-f]{32}}", self._socket)
         app.router.add_post("/chat/files", self._upload)
         app.on_shutdown.append(lambda _: self._channel.close())
 
     async def _page(self, request: web.Request) -> web.Response:
         self._admit(request)
-        language = _language(request) or "en"
-        words = {name: phrase(language, f"page.{name}") for name in PHRASES}
-        words |= {"too_long": phrase(language, "too_long"), "language": language, "limit": str(MAX_CHARACTERS)}
-        words |= {"most_bytes": str(MAX_BYTES), "most_files": str(MOST_ATTACHMENTS)}
+        words = json.dumps({language: _words(language) for language in LANGUAGES}, ensure_ascii=False)
+        values = {"language": _language(request) or "en", "words": words, "limit": str(MAX_CHARACTERS)}
+        values |= {"most_bytes": str(MAX_BYTES), "most_files": str(MOST_ATTACHMENTS)}
         template = Template((STATIC / "chat.html").read_text(encoding="utf-8"))
-        page = template.substitute({name: escape(text) for name, text in words.items()})
+        page = template.substitute({name: escape(text) for name, text in values.items()})
         return web.Response(text=page, content_type="text/html", headers=HEADERS)
 
     async def _asset(self, request: web.Request) -> web.FileResponse:
-        return web.FileResponse(str(STATIC / request.match_info["name"]))
+        return web.FileResponse(str(STATIC / request.match_info["name"]), headers={"Cache-Control": "no-cache"})
 
     async def _upload(self, request: web.Request) -> web.Response:
         """One byte past the limit is enough for the reply to say that the file is too large."""
@@ -99,6 +108,13 @@ class ChatPage:
         ours = name in ("localhost", self._host) or is_ip_address(name)
         if not ours or (origin is not None and origin.partition("://")[2] != request.host):
             raise web.HTTPForbidden(text="The web chat answers only at the address that Tipline printed.")
+
+
+def _words(language: Language) -> dict[str, str]:
+    own = [key.removeprefix("chat.page.") for key in catalogue(language) if key.startswith("chat.page.")]
+    keys = SHARED_PHRASES | {name: f"page.{name}" for name in own}
+    refusals = {name: say(language, f"media.problem.{name}") for name in ("too_large", "too_many")}
+    return {name: phrase(language, key) for name, key in keys.items()} | refusals
 
 
 def _language(request: web.Request) -> Language | None:

@@ -1,13 +1,15 @@
 """The real bot, in this process. The tests play the worker, so that they decide when and how each job ends."""
 
+import shutil
 from contextlib import asynccontextmanager
 from types import SimpleNamespace
 
 import pytest
+from playwright.async_api import async_playwright, expect
 
 from tests.stand_ins.telegram import TOKEN, telegram_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
-from tests.waiting import eventually
+from tests.waiting import PATIENCE_SECONDS, eventually
 from tipline.assembly.bot import running_bot
 from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.listener import address_of, take_port
@@ -41,6 +43,15 @@ class HandWorker:
         for job in await self.jobs.due():
             if job.stage == Stage.REPORT:
                 await self.jobs.store_report(job, (await self.jobs.get(job.id)).check, PDF)
+
+
+@pytest.fixture(scope="module")
+async def chromium():
+    expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 6)
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield browser
+        await browser.close()
 
 
 @pytest.fixture

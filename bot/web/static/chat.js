@@ -1,134 +1,79 @@
-// Everything from the server or the user enters the page as text nodes, never as markup.
-const [log, form, box, typing, offline, tooLong] = ["log", "form", "text", "typing", "offline", "too-long"].map((id) =>
-  document.getElementById(id),
-);
-const [picker, attach, chosen] = ["files", "attach", "chosen"].map((id) => document.getElementById(id));
+// What the user does, and what the server answers, as changes to the history.
+import { attachedFiles, detachAll } from "./attachments.js";
+import { draw } from "./bubbles.js";
+import { connect, sendUnsent } from "./connection.js";
+import { byId } from "./elements.js";
+import { change, newId, onChange, read } from "./history.js";
+import { chooseLanguage, warn } from "./words.js";
+
 const TYPING_LASTS_MS = 5000;
-const RECONNECT_MS = 1000;
+const [form, box, typing] = ["form", "text", "typing"].map(byId);
+/** The ids of the replies that came over this tab's socket. */
+const received = new Set();
+/** Replies that the browser had no room for. They are shown all the same, until the tab closes. */
+let unsaved = [];
+let typingTimer;
 
-const newId = () =>
-  Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
-const chat = (localStorage.chat ??= newId());
-// The history is the tab's own: it survives a reload, and the server keeps none.
-const history = JSON.parse(sessionStorage.history ?? "[]");
-let socket, typingTimer;
+const redraw = async () => draw([...(await read()), ...unsaved]);
 
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
+/** A button's message is shown as its `label`, and `under` is the id of the reply that the button belongs to. */
+const mine = (text, more) => ({ kind: "mine", id: newId(), text: text.toWellFormed(), attached: [], stored: false, ...more });
 
-function span({ text, bold, url }) {
-  const words = bold ? element("strong", {}, text) : text;
-  return url ? element("a", { href: url, target: "_blank", rel: "noopener noreferrer" }, words) : words;
-}
-
-const contents = {
-  mine: ({ text, names }) => [[names, text].filter(Boolean).join("\n")],
-  text: ({ paragraphs, buttons, answers }) => {
-    const original = history.find((entry) => entry.id === answers && !entry.text.startsWith("/"));
-    return [
-      ...(original ? [element("blockquote", {}, (original.text || original.names).slice(0, 200))] : []),
-      ...paragraphs.map((lines) => element("p", {}, ...lines.flatMap((line) => ["\n", ...line.map(span)]).slice(1))),
-      ...buttons.map(({ label, sends }) => element("button", { onclick: () => send(sends, false) }, label)),
-    ];
-  },
-  report: ({ pdf, filename, caption }) => {
-    const file = new Blob([Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" });
-    return [element("a", { href: URL.createObjectURL(file), download: filename }, `📄 ${filename}`), `\n${caption}`];
-  },
-};
-
-function show(entry) {
-  if (entry.unseen) return;
-  const bubble = element("article", { className: entry.kind }, ...contents[entry.kind](entry));
-  log.append(bubble);
-  // A long verdict is read from its top, and the PDF that follows must not push that out of sight.
-  const top = entry.kind === "report" ? (bubble.previousElementSibling ?? bubble) : bubble;
-  top.scrollIntoView({ block: "start" });
-}
-
-function save() {
-  for (let first = 0; first < history.length; first++) {
-    try {
-      return void (sessionStorage.history = JSON.stringify(history.slice(first)));
-    } catch {
-      // Out of room: keep the newer entries.
-    }
+/** Resolves to whether the message was saved, and so will be sent. */
+async function send(text, more) {
+  byId("problem").hidden = true;
+  try {
+    await change((entries) => [...entries, mine(text, more)]);
+  } catch {
+    warn("no_room");
+    return false;
   }
+  sendUnsent();
+  return true;
 }
 
-function add(entry) {
-  history.push(entry);
-  show(entry);
-  save();
-}
-
-function transmit({ id, text, files }) {
-  if (socket?.readyState === WebSocket.OPEN) socket.send(JSON.stringify({ id, text, files }));
-}
-
-// A file that did not get through is still named, so that the reply can say so.
-async function upload(file) {
-  const body = file.slice(0, Number(picker.dataset.bytes) + 1);
-  const answer = await fetch("/chat/files", { method: "POST", body }).catch(() => null);
-  return { reference: answer?.ok ? await answer.text() : "", media_type: file.type || "application/octet-stream" };
-}
-
-const named = (files) => files.map((file) => `📎 ${file.name}`).join("\n");
-
-async function send(text, seen = true, picked = []) {
-  const files = picked.length ? await Promise.all(picked.slice(0, Number(picker.dataset.files)).map(upload)) : [];
-  if (picked.length > files.length) files.push({ reference: "", media_type: "application/octet-stream" });
-  const entry = { kind: "mine", id: newId(), text: text.toWellFormed(), files, names: named(picked), unseen: !seen, stored: false };
-  add(entry);
-  transmit(entry);
+/** Every open tab gets each reply, and the first to get it saves it. */
+function withReply(entries, reply) {
+  const isSaved = entries.some((entry) => entry.id === reply.id);
+  let kept = entries;
+  if (reply.erases && isSaved) {
+    // This tab lagged, and may have put back what another had erased.
+    kept = entries.filter((entry) => !received.has(entry.id));
+  } else if (reply.erases) {
+    const asked = entries.findIndex((entry) => entry.id === reply.answers);
+    kept = entries.slice(asked + 1).filter((entry) => entry.kind === "mine");
+  }
+  received.add(reply.id);
+  return isSaved ? kept : [...kept, reply];
 }
 
 function receive(frame) {
   if (frame.kind === "stored") {
-    history.find((entry) => entry.id === frame.id).stored = true;
-    return save();
+    return change((entries) => entries.map((one) => (one.id === frame.id ? { ...one, stored: true, attached: [] } : one)));
   }
   clearTimeout(typingTimer);
   typing.hidden = frame.kind !== "typing";
-  if (typing.hidden) add(frame);
-  else typingTimer = setTimeout(() => (typing.hidden = true), TYPING_LASTS_MS);
+  if (!typing.hidden) return (typingTimer = setTimeout(() => (typing.hidden = true), TYPING_LASTS_MS));
+  if (frame.erases) unsaved = [];
+  if (frame.chooses) chooseLanguage(frame.chooses);
+  change((entries) => withReply(entries, frame)).catch(() => {
+    unsaved.push(frame);
+    warn("no_room");
+    redraw();
+  });
 }
 
-function connect() {
-  socket = new WebSocket(`${location.origin.replace("http", "ws")}/chat/socket/${chat}`);
-  socket.onopen = () => {
-    offline.hidden = true;
-    history.filter((entry) => entry.stored === false).forEach(transmit);
-  };
-  socket.onmessage = (event) => receive(JSON.parse(event.data));
-  socket.onclose = () => {
-    offline.hidden = false;
-    setTimeout(connect, RECONNECT_MS);
-  };
-}
-
-form.onsubmit = (event) => {
+form.onsubmit = async (event) => {
   event.preventDefault();
-  const text = box.value.trim();
+  const [text, files] = [box.value.trim(), attachedFiles()];
+  box.focus();
   // A text that is too long stays in the box, to be shortened.
-  tooLong.hidden = [...text].length <= Number(box.dataset.limit);
-  if ((text || picker.files.length) && tooLong.hidden) {
-    send(text, true, [...picker.files]);
-    form.reset();
-    chosen.hidden = true;
-  }
-  box.focus();
-};
-
-attach.onclick = () => picker.click();
-
-picker.onchange = () => {
-  chosen.textContent = named([...picker.files]);
-  chosen.hidden = !picker.files.length;
-  box.focus();
+  if ([...text].length > Number(box.dataset.limit)) return warn("too_long");
+  if (!text && !files.length) return;
+  form.reset();
+  detachAll();
+  const attached = (await Promise.allSettled(files)).flatMap((copy) => copy.value ?? []);
+  if (!(await send(text, { attached, names: attached.map((file) => `📎 ${file.name}`).join("\n") }))) box.value ||= text;
 };
 
 box.onkeydown = (event) => {
@@ -138,6 +83,44 @@ box.onkeydown = (event) => {
   }
 };
 
-history.forEach(show);
-if (!history.length) send("/start", false);
-connect();
+// `detail` counts clicks: it is 0 for the keyboard, and 2 for the second half of a double click.
+byId("log").onclick = ({ target, detail }) => {
+  if (target.matches("button") && detail < 2) send(target.value, { label: target.textContent, under: target.name });
+};
+
+byId("examples").onclick = ({ target, detail }) => {
+  if (target.matches("button") && detail < 2) send(target.textContent);
+  if (!detail) box.focus();
+};
+
+byId("open-menu").onclick = () => byId("menu").showModal();
+
+byId("menu").onsubmit = ({ submitter }) => {
+  const [command, argument] = submitter.value.split(" ");
+  if (command === "/language") chooseLanguage(argument);
+  if (command) send(submitter.value, { label: submitter.textContent });
+};
+
+byId("ask-to-erase").onclick = () => {
+  byId("menu").close();
+  byId("erasing").showModal();
+};
+
+// At once, even with no connection. The server's part follows when it can.
+byId("erase").onclick = async () => {
+  unsaved = [];
+  form.reset();
+  detachAll();
+  await change(() => [mine("/forget", { label: byId("ask-to-erase").textContent })]);
+  sendUnsent();
+};
+
+onChange(redraw);
+// Earlier releases kept the history in the tab.
+const ofThisTab = JSON.parse(sessionStorage.history ?? "[]").map((entry) => ({ id: newId(), ...entry }));
+delete sessionStorage.history;
+change((entries) => {
+  const all = [...entries, ...ofThisTab];
+  return all.length ? all : [mine("/start", { unseen: true })];
+}).catch(() => warn("no_room"));
+connect(receive);

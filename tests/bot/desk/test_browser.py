@@ -1,16 +1,14 @@
 """In Chromium, at a phone's width."""
 
-import shutil
-
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from tests.bot.desk.client import PASSWORD
+from tests.bot.keyboard import tab_to
 from tests.core.digest.week import CASH, PRIZE, a_week
 from tests.core.image_verification.drawn import photo, saved
 from tests.core.media_extraction.test_uploads import zipped
 from tests.core.rumours.seen import sight, unverified
-from tests.waiting import PATIENCE_SECONDS
 from tipline.core.text.catalogues import say
 from tipline.core.text.language import LANGUAGES
 
@@ -18,15 +16,6 @@ MARKUP = "<img src=x onerror=alert(1)></script> " + "w" * 150
 UNLABELLED = (
     "[...document.querySelectorAll('input:not([type=hidden]), select, textarea')].filter(one => !one.labels.length)"
 )
-
-
-@pytest.fixture(scope="module")
-async def chromium():
-    expect.set_options(timeout=PATIENCE_SECONDS * 1000 / 6)
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        yield browser
-        await browser.close()
 
 
 @pytest.fixture
@@ -44,15 +33,6 @@ async def page(chromium, bot, database):
         await opened.wait_for_url("**/desk")
         yield opened
     assert not faults
-
-
-async def tab_to(page, target):
-    await target.wait_for()
-    for _ in range(40):
-        await page.keyboard.press("Tab")
-        if await target.evaluate("one => one === document.activeElement"):
-            return
-    pytest.fail(f"The keyboard never reached {target}")
 
 
 async def test_a_verdict_is_found_and_published_with_the_keyboard_alone(page):

@@ -3,7 +3,10 @@ from aiohttp import ClientSession, WSCloseCode, WSServerHandshakeError
 
 from tests.core.reports import samples
 from tipline.bot.conversation.notices import phrase
+from tipline.core.archive.library import library_rows
 from tipline.core.reports.reply import Reply
+from tipline.core.text.catalogues import catalogue
+from tipline.core.text.language import LANGUAGES
 
 SOCKET = f"/chat/socket/{'a' * 32}"
 
@@ -22,7 +25,14 @@ async def next_text(socket):
 
 async def test_the_page_is_in_the_first_of_the_browsers_languages_that_we_have(browser):
     async with browser.get("/", headers={"Accept-Language": "ta-LK, si-LK;q=0.8, en;q=0.5"}) as response:
-        assert phrase("si", "page.send") in await response.text()
+        assert '<html lang="si"' in await response.text()
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_every_example_is_a_rumour_of_the_starter_library(language):
+    examples = {text for key, text in catalogue(language).items() if key.startswith("chat.page.example.")}
+    known = {text for row in library_rows() for text in (row["claim"], *row["wordings"].get(language, ()))}
+    assert examples and examples <= known
 
 
 @pytest.mark.parametrize(("text", "sentence"), [(" \n", "blank"), ("no way " * 15_000, "too_long")], ids=["0", "many"])
