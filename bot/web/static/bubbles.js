@@ -28,8 +28,8 @@ const contents = {
       ...buttons.map(({ label, sends }) => element("button", { name: id, value: sends }, label)),
     ];
   },
-  report: ({ pdf, filename, caption }) => {
-    const file = new Blob([Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt(0))], { type: "application/pdf" });
+  report: ({ pdf, filename, caption, media_type = "application/pdf" }) => {
+    const file = new Blob([Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt(0))], { type: media_type });
     return [element("a", { href: URL.createObjectURL(file), download: filename }, `📄 ${filename}`), `\n${caption}`];
   },
 };

@@ -25,10 +25,12 @@ PICTURE = {"name": "rumour.png", "mimeType": "image/png", "buffer": saved(photo(
 HISTORY = "import('/chat/history.js').then(history => history.read()).then(JSON.stringify)"
 OVERFLOWING = """[...document.querySelectorAll('html, main, ul, dialog, button')]
     .filter(one => one.scrollWidth > one.clientWidth).map(one => one.outerHTML.slice(0, 80))"""
-GIVE = """([how, name, bytes]) => {
-    const data = new DataTransfer(), given = {bubbles: true, cancelable: true, clipboardData: data, dataTransfer: data};
-    data.items.add(new File([new Uint8Array(bytes)], name, {type: 'image/png'}));
-    document.activeElement.dispatchEvent(how === 'paste' ? new ClipboardEvent(how, given) : new DragEvent(how, given));
+COPY = """bytes => navigator.clipboard.write(
+    [new ClipboardItem({'image/png': new Blob([new Uint8Array(bytes)], {type: 'image/png'})})])"""
+DROP = """bytes => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], 'dropped.png', {type: 'image/png'}));
+    document.body.dispatchEvent(new DragEvent('drop', {bubbles: true, cancelable: true, dataTransfer}));
 }"""
 en = partial(phrase, "en")
 
@@ -143,9 +145,12 @@ async def test_everything_fits_a_phone_and_a_long_file_name_stays_text(page, lan
 
 
 async def test_pictures_are_pasted_and_dropped_and_one_is_removed_before_sending(page, worker):
-    for how in ("paste", "drop", "paste"):
-        await page.evaluate(GIVE, [how, f"{how}.png", list(PICTURE["buffer"])])
-    await expect(page.get_by_role("listitem").locator("span")).to_have_text(["paste.png", "drop.png", "paste.png"])
+    await page.context.grant_permissions(["clipboard-write"])
+    await page.evaluate(COPY, list(PICTURE["buffer"]))
+    await page.keyboard.press("Control+V")
+    for _ in range(2):
+        await page.evaluate(DROP, list(PICTURE["buffer"]))
+    await expect(page.get_by_role("listitem").locator("span")).to_have_text(["image.png", *["dropped.png"] * 2])
     await page.keyboard.press("Shift+Tab")
     await page.keyboard.press("Shift+Tab")
     await page.keyboard.press("Enter")
@@ -158,7 +163,7 @@ async def test_pictures_are_pasted_and_dropped_and_one_is_removed_before_sending
 async def test_a_file_too_large_or_too_many_is_refused_and_the_rest_stay(page):
     await page.locator("#files").set_input_files([PICTURE] * (MOST_ATTACHMENTS + 1))
     await expect(page.get_by_text(say("en", "media.problem.too_many"))).to_be_visible()
-    await page.evaluate(GIVE, ["drop", "huge.png", MAX_BYTES + 1])
+    await page.evaluate(DROP, MAX_BYTES + 1)
     await expect(page.get_by_text(say("en", "media.problem.too_large"))).to_be_visible()
     await expect(page.get_by_role("listitem")).to_have_count(MOST_ATTACHMENTS)
 
