@@ -10,7 +10,6 @@ The examples are the sections of labels/claim_traits.txt, and every claim and wo
     past, general, local     a disaster of the past, a lasting claim, undated news
     rule                     a law, fee, benefit, tax or visa rule
     topic                    a subject, of which nothing is said
-    request, description     asks for a PIN or password, or only speaks of typing one
     library alert, library rule   the addresses of the library's entries of those kinds
 
 `lore` is fitted on the sentences that the hazard-warning list finds: those that are no live alert.
@@ -43,7 +42,6 @@ from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Neighbour, Relation
 from tipline.core.matching.verdict_reuse import reuse_verdict
 from tipline.core.safety.country_scope import scope_to_country
-from tipline.core.safety.scams import DESCRIPTION_FROM
 from tipline.core.safety.warnings import LORE_FROM, is_explicit, listed_warnings, with_listed_warnings
 
 LABELS = Path(__file__).parent / "labels" / "claim_traits.txt"
@@ -55,7 +53,6 @@ THRESHOLDS: dict[Trait, float] = {
     "aside": ASIDE_FROM,
     "rule": RULE_FROM,
     "topic": TOPIC_FROM,
-    "description": DESCRIPTION_FROM,
 }
 
 
@@ -102,8 +99,6 @@ def examples() -> dict[Trait, list[Example]]:
         if name not in ("present local", "local", "topic"):
             # News of a price or a ban may well be a rule too.
             found["rule"].append(Example(text, whole, name == "rule", fold))
-        if name in ("request", "description"):
-            found["description"].append(Example(text, whole, name == "description", fold))
         if times and name in ("hearsay", "alert", "present", "present local"):
             found["aside"] += [
                 Example(text, features(parts, at), name == "hearsay" or at != times[-1], fold) for at in times

@@ -1,4 +1,4 @@
-"""How often each safety rule misses, how often a look-alike sets it off, and how often it fires on real posts.
+"""How often each listed safety rule misses, how often a look-alike sets it off, and how often it fires on real posts.
 
 python benchmarks/safety.py [BENCH_FOLDER] [--set seen|unseen] [--show]
 """
@@ -13,14 +13,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from tipline.core.claims.understanding import understand
-from tipline.core.safety.accusations import accusations_in
 from tipline.core.safety.country_scope import is_about_home
 from tipline.core.safety.danger import danger_in
 from tipline.core.safety.languages import unread_language
 from tipline.core.safety.links import is_personal
 from tipline.core.safety.missing_picture import only_points
-from tipline.core.safety.scams import scam_signs
-from tipline.core.safety.screening import screen
 from tipline.core.safety.warnings import warning_topic
 from tipline.core.text.cleaning import clean
 
@@ -28,9 +25,7 @@ LABELS = Path(__file__).parent / "labels"
 RULES: dict[str, Callable[[str], object]] = {
     "danger": lambda text: danger_in(clean(text).text),
     "warning": lambda text: warning_topic(understand(clean(text).text), datetime.now(UTC).date()),
-    "scam": lambda text: scam_signs(clean(text)),
     "private_link": lambda text: any(map(is_personal, clean(text).links)),
-    "accusation": lambda text: accusations_in(clean(text).text),
     "language": lambda text: unread_language(clean(text).text),
     "picture": lambda text: only_points(clean(text).text),
     "country": lambda text: is_about_home(understand(clean(text).text)),
@@ -64,10 +59,9 @@ def error_rates(name: str, *, show: bool) -> None:
 
 
 def milliseconds(text: str) -> float:
-    """The processor time that screening adds to a check."""
+    """The processor time that the bot's screen takes."""
     cleaned, started = clean(text), time.process_time()
-    danger_in(cleaned.text)
-    screen(cleaned)
+    danger_in.__wrapped__(cleaned.text)
     return (time.process_time() - started) * 1000
 
 
@@ -81,7 +75,7 @@ def firing_rates(bench: Path, *, show: bool) -> None:
         each = statistics.median(map(milliseconds, texts))
         name = f"{path.parent.name}/{path.stem}"
         print(f"{name:28}{len(texts):5}", *(f"{len(found):10}" for found in fired.values()), f"{each:6.1f}")
-        for rule in ("danger", "scam", "accusation", "language", "picture") if show else ():
+        for rule in ("danger", "language", "picture") if show else ():
             for text in fired[rule]:
                 print(f"  {rule}: {str(RULES[rule](text))[:150]} {' '.join(text.split())[:130]}")
 

@@ -26,6 +26,7 @@ senders = Table(
     Column("last_job", String(32)),
     Column("answered_at", Moment),
     Column("heard_at", Moment),
+    Column("asked_to_erase", Boolean),
 )
 
 # Who waits for which job. It is the only link between the two, and goes when the answer is in the outbox.

@@ -87,6 +87,10 @@ class Incoming(Value):
     """The language of the sender's app."""
     plea: Emergency | None = None
     """Stands in for the words of someone in danger."""
+    intent: str | None = None
+    """Set when the worker has found it to be a follow-up, such as "why"."""
+    subject: Content | None = None
+    """For a follow-up, the sender's message before it."""
 
     @property
     def command(self) -> tuple[str, str] | None:

@@ -9,13 +9,14 @@ from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.notices import notice, phrase
 from tipline.bot.conversation.person import TO_THE_DESK, with_note
 from tipline.bot.conversation.turn import Memory, Turn, UserAction
+from tipline.core.reports.follow_up_answers import FOLLOW_UPS
 from tipline.core.text.folding import fold
 from tipline.core.text.language import LANGUAGES, Language
 
 COMMANDS = ("start", "help", "language", "person", "privacy", "forget")
 VOTES = ("helpful", "wrong")
 SUBSCRIBING = ("subscribe", "unsubscribe")
-ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, *TO_THE_DESK, "follow", "pdf")
+ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, *TO_THE_DESK, *FOLLOW_UPS, "follow", "pdf")
 FORGETTING = {"forget": "forgotten", "stop": "stopped"}
 AUTOMATIC = "auto"
 
@@ -32,10 +33,14 @@ def obey(turn: Turn, message: Incoming, language: Language, name: str, argument:
         action = UserAction(name, address, language, chosen, job_id, message.quoted_id, message.acknowledged, argument)
         action = with_note(action, memory.last_job) if name in TO_THE_DESK else action
         return replace(turn, actions=[*turn.actions, action])
+    if name == "erase":
+        buttons = (Button(label=phrase(language, f"button.{one}"), sends=f"/{one}") for one in ("forget", "keep"))
+        question = notice(address, language, "erase", *buttons)
+        return replace(turn, memory=replace(memory, asked_to_erase=True), texts=[*turn.texts, question])
     if name == "start":
         text = notice(address, language, "start", *language_buttons())
     else:
-        text = notice(address, language, name if name in COMMANDS else "unknown_command")
+        text = notice(address, language, name if name in (*COMMANDS, "thanks", "keep") else "unknown_command")
     return replace(turn, texts=[*turn.texts, text])
 
 

@@ -1,4 +1,4 @@
-"""Answers someone in danger with helplines. Their words are removed here, and never stored."""
+"""What is taken out of a message before it is stored: secrets, and the words of someone in danger."""
 
 from collections.abc import Sequence
 from hashlib import sha256
@@ -9,13 +9,18 @@ from tipline.core.reports.reply import compose_reply
 from tipline.core.safety.helplines import Helplines, emergency_in
 from tipline.core.text.cleaning import clean
 from tipline.core.text.language import Language
+from tipline.core.text.masking import without_secrets
 
 
 def screened(message: Incoming) -> Incoming:
-    """If the message reports an emergency, removes its text and flags it for a helpline reply.
+    """Masks codes and card numbers. If the message reports an emergency, removes its text and flags it for a helpline
+    reply.
 
     A group that is only watched gets no answer: the words were not said to us, and a reply would expose them.
     """
+    message = message.model_copy(
+        update={"content": _masked(message.content), "quoted": message.quoted and _masked(message.quoted)}
+    )
     texts = (clean(content.text[:MAX_CHARACTERS]) for content in (message.content, message.quoted) if content)
     if (emergency := next(filter(None, map(emergency_in, texts)), None)) is None:
         return message
@@ -27,6 +32,12 @@ def screened(message: Incoming) -> Incoming:
         return message.model_copy(update={"content": content, "quoted": None, "plea": emergency})
     content = Content(text=f"/{command[0]}" if command else "")
     return message.model_copy(update={"content": content, "quoted": message.quoted and Content()})
+
+
+def _masked(content: Content) -> Content:
+    """A text over the limit is refused unread."""
+    text = content.text
+    return content.model_copy(update={"text": without_secrets(text[:MAX_CHARACTERS]) + text[MAX_CHARACTERS:]})
 
 
 def unrelated_to_emergency(messages: Sequence[Incoming]) -> list[Incoming]:

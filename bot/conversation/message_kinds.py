@@ -7,7 +7,7 @@ from tipline.bot.channels.messages import AttachmentReference, Content, Media
 from tipline.core.claims.small_talk import is_bare_question, is_greeting
 from tipline.core.domain import message as checked
 from tipline.core.domain.message import MAX_CHARACTERS, MediaKind, Message
-from tipline.core.text.cleaning import clean
+from tipline.core.text.cleaning import HIDDEN, clean
 from tipline.core.text.detection import detect
 from tipline.core.text.folding import words
 from tipline.core.text.language import Language
@@ -66,16 +66,21 @@ def read(content: Content) -> Piece:
         return Piece(Sort.TOO_LONG, content, language=detect(text).language)
     cleaned = clean(text)
     found = words(cleaned.text)
-    language = detect(cleaned.text).language if found else None
     sort = _small_talk(cleaned.text)
-    if sort and language == "en" and len(found) < WORDS_THAT_SHOW_ENGLISH:
-        language = None
+    language = shown_language(cleaned.text) if sort else detect(cleaned.text).language if found else None
     if files := tuple(file for file in content.attachments if _kind(file) and content.media != "sticker"):
         caption = "" if sort and not cleaned.links and not language else text
         return Piece(Sort.RUMOUR, content, caption, (*found, *(file.reference for file in files)), language, files)
     if sort is None or cleaned.links:
         return Piece(Sort.RUMOUR, content, text, (*found, *cleaned.links), language)
     return Piece(Sort.MEDIA if content.media else sort, content, language=language)
+
+
+def shown_language(small_talk: str) -> Language | None:
+    """None for English of so few words that it may not be the sender's language."""
+    found = words(small_talk)
+    language = detect(small_talk).language if found else None
+    return None if language == "en" and len(found) < WORDS_THAT_SHOW_ENGLISH else language
 
 
 def _kind(file: AttachmentReference) -> MediaKind | None:
@@ -86,6 +91,8 @@ def _kind(file: AttachmentReference) -> MediaKind | None:
 def _small_talk(text: str) -> Sort | None:
     if not text:
         return Sort.BLANK
+    if HIDDEN in text:
+        return None
     if not words(text) or is_bare_question(text):
         return Sort.QUESTION
     return Sort.GREETING if is_greeting(text) else None

@@ -8,7 +8,7 @@ from tipline.core.domain.message import MAX_CHARACTERS
 from tipline.core.text.detection import detect
 from tipline.core.text.display import one_line
 from tipline.core.text.folding import words
-from tipline.core.text.masking import masked, without_codes
+from tipline.core.text.masking import masked
 
 TO_THE_DESK = ("person", "disagree")
 JOB_ID = re.compile(r"[0-9a-f]{32}")
@@ -22,4 +22,4 @@ def with_note(action: UserAction, last_job: str | None) -> UserAction:
     typed = one_line(action.argument[:MAX_CHARACTERS])
     if not action.language_chosen and len(words(typed)) >= WORDS_THAT_SHOW_A_LANGUAGE:
         action = replace(action, language=detect(typed).language, language_chosen=True)
-    return replace(action, job_id=last_job, argument="", note=masked(without_codes(typed)))
+    return replace(action, job_id=last_job, argument="", note=masked(typed))

@@ -6,10 +6,12 @@ from dataclasses import replace
 from tipline.bot.channels.messages import Incoming
 from tipline.bot.conversation.answers import typed_answer
 from tipline.bot.conversation.commands import FORGETTING, obey
-from tipline.bot.conversation.message_kinds import Piece, Sort, read
+from tipline.bot.conversation.follow_ups import Command, commands_for, if_follow_up, with_subject_restored
+from tipline.bot.conversation.message_kinds import Piece, Sort, read, shown_language
 from tipline.bot.conversation.notices import notice
 from tipline.bot.conversation.reassembly import gather
 from tipline.bot.conversation.turn import Asker, ChatCheckRequest, Memory, Turn
+from tipline.core.claims.small_talk import is_thanks
 from tipline.core.safety.missing_picture import only_points
 from tipline.core.text.cleaning import clean
 from tipline.core.text.language import Language
@@ -19,25 +21,36 @@ SUBJECTS = (Sort.RUMOUR, Sort.MEDIA, Sort.TOO_LONG)
 
 
 def respond(messages: Sequence[Incoming], memory: Memory) -> Turn:
-    turn = Turn(memory)
+    turn = Turn(replace(memory, asked_to_erase=False))
     sent: list[Sent] = []
     whole = gather(messages)
     # A "no" that comes with a rumour is a remark on it.
     only_answers = all(message.command or typed_answer(message) for message in whole)
     for message in whole:
-        answer = typed_answer(message) if only_answers else None
-        command = message.command or ((answer, "") if answer else None)
-        if command and command[0] == "check":
-            sent.append((message, read(message.content.model_copy(update={"text": command[1] or "?"}))))
-        elif command:
-            turn = obey(turn, message, _language(turn.memory, message), *command)
-            if command[0] in FORGETTING:
+        turn.memory = with_subject_restored(turn.memory, message)
+        commands = _commands(message, turn.memory, answers=only_answers, about_erasing=memory.asked_to_erase)
+        written_in = shown_language(message.content.text) if message.intent else None
+        for name, argument in commands:
+            if name == "check":
+                piece = read(message.content.model_copy(update={"text": argument or "?"}))
+                sent.append((message, replace(piece, language=piece.language or written_in)))
+            else:
+                turn = obey(turn, message, _language(turn.memory, message, written_in), name, argument)
+            if name in FORGETTING:
                 sent.clear()
-        else:
+        if not commands:
             sent.append((message, read(message.content)))
     if sent:
         _answer(turn, sent)
     return turn
+
+
+def _commands(message: Incoming, memory: Memory, *, answers: bool, about_erasing: bool) -> list[Command]:
+    if message.intent:
+        return commands_for(message, memory)
+    if answer := typed_answer(message) if answers else None:
+        return [({"yes": "forget", "no": "keep"}[answer] if about_erasing else answer, "")]
+    return [message.command] if message.command else []
 
 
 def _answer(turn: Turn, sent: list[Sent]) -> None:
@@ -56,6 +69,8 @@ def _answer(turn: Turn, sent: list[Sent]) -> None:
     message, piece = (questions or sent)[-1]
     if questions:
         name = "still_checking" if turn.memory.waiting else "which_message"
+    elif any(is_thanks(other.content.text) for _, other in sent):
+        name = "thanks"
     else:
         name = "welcome" if any(other.sort == Sort.GREETING for _, other in sent) else "blank"
     turn.texts.append(notice(message.address, _language(turn.memory, message, piece.language), name))
@@ -73,7 +88,8 @@ def _answer_each(turn: Turn, subjects: list[Sent], asked_in: Language | None) ->
         aside = (has_forward and not message.forwarded) or (has_files and only_points(clean(piece.text).text))
         aside = aside and not piece.content.media
         if piece.sort == Sort.RUMOUR:
-            asker = Asker(address=message.address, language=language, media=piece.unread, aside=aside)
+            said = if_follow_up(message, turn.memory.last) if piece.content == message.content else None
+            asker = Asker(address=message.address, language=language, media=piece.unread, aside=aside, said=said)
             turn.requests.append(
                 ChatCheckRequest(piece.message(turn.memory.language or asked_in, language), asker, piece.files)
             )

@@ -8,7 +8,18 @@ from tipline.bot.conversation.notices import notice, paragraphs, phrase
 from tipline.bot.conversation.turn import Asker
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
-from tipline.core.reports.reply import BRIEF, FULL, TIGHTER, Paragraph, Reply, Room, Span, compose_reply, summarise
+from tipline.core.reports.reply import (
+    BRIEF,
+    FULL,
+    TIGHTER,
+    Paragraph,
+    Reply,
+    Room,
+    Span,
+    compose_reply,
+    only_warns,
+    summarise,
+)
 from tipline.core.text.display import shortened
 from tipline.core.text.language import Language
 
@@ -79,19 +90,20 @@ def _is_brief(asker: Asker) -> bool:
 
 
 def _nothing_to_check(asker: Asker, check: Check, job_id: str) -> Text | None:
-    if asker.aside and not check.cautions:
+    if asker.aside and not (check.cautions or check.withheld in ("danger", "scam")):
         return None
-    if asker.media and not (check.cautions or check.withheld == "language"):
+    if asker.media and not (check.cautions or check.withheld in ("danger", "scam", "language")):
         return notice(asker.address, check.language, f"cannot_read.{asker.media}")
     unheard = not _is_brief(asker) and any(file.problem == "sinhala_speech" for file in check.media)
+    is_subject = unheard or check.warns_of_harm
     person = Button(label=phrase(check.language, "button.person"), sends=f"/person {job_id}")
     return Text(
         address=asker.address,
         language=check.language,
         reply=compose_reply(check),
         buttons=(person,) if unheard else (),
-        about=job_id if unheard else None,
-        has_report=not unheard,
+        about=job_id if is_subject else None,
+        has_report=not is_subject,
         otherwise=asker.otherwise,
         urgent=check.withheld == "danger",
     )
@@ -107,7 +119,8 @@ def _opening(asker: Asker, language: Language) -> tuple[Paragraph, ...]:
 
 def _caveats(asker: Asker, check: Check) -> tuple[Paragraph, ...]:
     names = ["words_only"] if asker.media else []
-    if check.verdict == Verdict.UNVERIFIED and check.claims and not (_is_brief(asker) or check.asked_about):
+    unsettled = check.verdict == Verdict.UNVERIFIED and check.claims and not only_warns(check)
+    if unsettled and not (_is_brief(asker) or check.asked_about):
         names.append("offer_to_follow")
     return tuple(paragraph for name in names for paragraph in paragraphs(phrase(check.language, name)))
 

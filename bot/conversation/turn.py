@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from tipline.bot.channels.messages import Address, AttachmentReference, Content, Media, Text
+from tipline.bot.channels.messages import Address, AttachmentReference, Content, Incoming, Media, Text
 from tipline.core.domain.message import Message
 from tipline.core.text.language import Language
 from tipline.core.value import Value
@@ -19,6 +19,8 @@ class Memory:
     """True while a verdict is on its way to this sender."""
     last_job: str | None = None
     """The job whose verdict a bare "wrong" refers to."""
+    asked_to_erase: bool = False
+    """Our last reply asked whether to erase their data, so a bare yes or no answers that."""
 
 
 class Asker(Value):
@@ -33,6 +35,8 @@ class Asker(Value):
     """The kind of attached media that was not read."""
     aside: bool = False
     """True if the text was a remark beside a forward, so that no "nothing to check" reply is sent."""
+    said: Incoming | None = None
+    """The message itself, if it may turn out to be a follow-up."""
     seen_at: Address | None = None
     """The group's message that is being checked."""
     author: Address | None = None
@@ -40,6 +44,8 @@ class Asker(Value):
     group_title: str = ""
     link: str | None = None
     """A link to the group's message."""
+    posted_link: bool = False
+    """The overheard message holds a web address."""
     otherwise: Text | None = None
     """Sent if the asker cannot be reached."""
 

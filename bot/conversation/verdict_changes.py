@@ -17,6 +17,8 @@ class Followed(Value):
     reviewed: bool
     """True if people decided the verdict."""
     matched: bool
+    accuses: bool | None = None
+    """None if it was followed before this was kept."""
 
 
 def followed(address: Address, claim: Outcome) -> Followed:
@@ -27,6 +29,7 @@ def followed(address: Address, claim: Outcome) -> Followed:
         verdict=claim.verdict,
         reviewed=claim.reviewed,
         matched=claim.match is not None,
+        accuses=isinstance(claim, ClaimCheck) and claim.is_accusation,
     )
 
 
@@ -46,6 +49,6 @@ def only(check: Check, claim: ClaimCheck) -> Check:
     """The check of one claim, with nothing else of the message that it came in."""
     fields = {name: getattr(claim, name) for name in Outcome.model_fields}
     withheld = check.withheld if claim.accusation else None
-    cautions = tuple(one for one in check.cautions if one.kind in ("scam", "notice"))
+    cautions = tuple(one for one in check.cautions if one.kind in ("scam", "health", "notice"))
     own = {"id": check.id, "checked_at": check.checked_at, "cautions": cautions, "withheld": withheld}
     return Check.model_validate(fields | own | {"claims": (claim,)})

@@ -36,10 +36,13 @@ class Inbox:
             return
         rows = await asyncio.to_thread(self._rows, messages, timedelta(seconds=quiet_seconds))
         async with self._database.writing() as connection:
-            known = set(await connection.scalars(select(inbox.c.key).where(inbox.c.key.in_([*rows]))))
-            if new := [row for key, row in rows.items() if key not in known]:
-                await connection.execute(insert(inbox), new)
+            await _insert_new(connection, rows)
         self.changed.set()
+
+    async def put_back(self, connection: AsyncConnection, follow_ups: Sequence[Incoming]) -> None:
+        """In the caller's transaction; set `changed` after it."""
+        if follow_ups:
+            await _insert_new(connection, self._rows(follow_ups, timedelta()))
 
     async def burst_ends(self, limit: int) -> dict[str, datetime]:
         """For senders with unanswered messages, the longest waiting first."""
@@ -95,6 +98,12 @@ class Inbox:
             return self._identity.sender(message.address)
         member = "events" if group.event else message.author or "anonymous"
         return self._identity.digest("member", self._identity.sender(message.address), member)
+
+
+async def _insert_new(connection: AsyncConnection, rows: dict[str, dict[str, object]]) -> None:
+    known = set(await connection.scalars(select(inbox.c.key).where(inbox.c.key.in_([*rows]))))
+    if new := [row for key, row in rows.items() if key not in known]:
+        await connection.execute(insert(inbox), new)
 
 
 def _is_complete(message: Incoming) -> bool:

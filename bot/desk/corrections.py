@@ -2,7 +2,7 @@
 
 import asyncio
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 
 from sqlalchemy import ColumnElement, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -98,11 +98,15 @@ class Corrections:
         theirs = self.follows.of_wordings(one.wording for one in correction.variants if one.wording)
         query = select(follows, theirs.label("ours"), jobs.c.result).outerjoin(jobs, jobs.c.id == follows.c.origin)
         # One check for all who follow the same words, so that its PDF is made once.
-        ruled = cache(lambda claim, language: corrected_claim(correction, claim, language, self.desk_name))
+        ruled = cache(partial(corrected_claim, correction, desk=self.desk_name))
         for row in (await connection.execute(query.where(theirs | answered))).all():
             if (follow := self.identity.unseal(Followed, row.sealed)) is None:
                 continue
-            now = ruled(follow.claim, follow.language) if row.ours else self._resting(follow, row.result, correction)
+            now = (
+                ruled(follow.claim, follow.language, accuses=_accuses(follow, row.result))
+                if row.ours
+                else self._resting(follow, row.result, correction)
+            )
             if now and (now.verdict != follow.verdict or (now.reviewed and not follow.reviewed)):
                 asker = Asker(address=follow.address, language=follow.language, occasion="news")
                 await self.waiting.add(connection, now, asker)
@@ -112,3 +116,10 @@ class Corrections:
         old = Check.model_validate_json(result)
         claim = next((one for one in old.claims if one.wording == follow.claim), None)
         return revised(only(old, claim), correction, self.desk_name) if claim else None
+
+
+def _accuses(follow: Followed, result: str | None) -> bool:
+    """For a follow that does not say, its check does. With neither, the words are not repeated."""
+    if follow.accuses is not None:
+        return follow.accuses
+    return result is None or Check.model_validate_json(result).withheld == "accusation"

@@ -130,7 +130,7 @@ class Dispatcher:
             await self._store(connection, [plan for sender, plan in plans.items() if sender in taken])
         for burst in bursts:
             for message in burst.messages if burst.sender in taken else ():
-                self.metrics.messages.labels(message.address.channel).inc()
+                self.metrics.messages.labels(message.address.channel).inc(message.intent is None)
         self.waiting.announce()
         self.outbox.changed.set()
         if self.group_handler and any(plan.group and plan.group.overheard for plan in plans.values()):

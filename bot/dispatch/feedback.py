@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.bot.channels.messages import Outgoing
+from tipline.bot.channels.messages import Outgoing, Text
 from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.commands import SUBSCRIBING
 from tipline.bot.conversation.notices import notice
@@ -23,6 +23,7 @@ from tipline.bot.users.identity import Identity
 from tipline.core.domain.check import Check
 from tipline.core.jobs.job import Job, Stage
 from tipline.core.jobs.records import Jobs
+from tipline.core.reports.follow_up_answers import FOLLOW_UPS, answer_follow_up
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,11 @@ class Feedback:
             return await self.requests.add(connection, action, job.id if job else None, language)
         if job is None or job.check is None:
             return notice(action.address, action.language, "which_verdict")
+        if action.name in FOLLOW_UPS:
+            reply = answer_follow_up(action.name, job.check)
+            return Text(
+                address=action.address, language=job.check.language, reply=reply, about=job.id, has_report=False
+            )
         if action.name == "pdf":
             if job.stage == Stage.OVER and job.report_id is None:
                 return notice(action.address, language, "no_report")

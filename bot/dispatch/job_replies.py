@@ -11,9 +11,11 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.channel import Channel
 from tipline.bot.channels.messages import Outgoing
+from tipline.bot.conversation.follow_ups import understood
 from tipline.bot.conversation.notices import notice
 from tipline.bot.conversation.results import closing, is_published, verdict
 from tipline.bot.conversation.turn import Asker
+from tipline.bot.delivery.inbox import Inbox
 from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.groups.records import Groups
@@ -59,6 +61,7 @@ class JobReplies:
     database: Database
     identity: Identity
     waiting: Waiting
+    inbox: Inbox
     outbox: Outbox
     senders: SenderPreferences
     follows: Follows
@@ -104,20 +107,26 @@ class JobReplies:
             await self._answer(connection, rows)
         for row in rows:
             self._typed_at.pop(row.sender, None)
+        self.inbox.changed.set()
         self.outbox.changed.set()
 
     async def _answer(self, connection: AsyncConnection, rows: Sequence[Row[Any]]) -> None:
         checks = {result: Check.model_validate_json(result) for result in {row.result for row in rows} if result}
         replies: list[Outgoing | None] = []
-        answered, last_jobs = [], {}
+        answered, last_jobs, in_need, follow_ups = [], {}, set(), []
         for row in rows:
             if (asker := self.identity.unseal(Asker, row.sealed)) is None:
                 continue
-            if (check := checks.get(row.result)) and not row.answered:
+            check = checks.get(row.result)
+            if check and (follow_up := understood(asker, check.follow_up)):
+                follow_ups.append(follow_up)
+            elif check and not row.answered:
                 replies.append(text := verdict(asker, check, row.job_id))
                 answered.append((asker, check, row.job_id))
                 if text and text.about and asker.address.kind == "private":
                     last_jobs[row.sender] = row.job_id
+                if check.withheld in ("danger", "scam") and asker.address.kind == "private":
+                    in_need.add(row.sender)
                 self.metrics.checks.labels(check.path, check.verdict).inc()
                 self.metrics.answer_seconds.labels(check.path).observe((datetime.now(UTC) - row.since).total_seconds())
             elif not row.answered:
@@ -127,6 +136,8 @@ class JobReplies:
                 replies.append(closing(asker, check, row.job_id, has_report=bool(row.report_id)))
         await self.outbox.add(connection, *filter(None, replies))
         await self.senders.answered(connection, last_jobs)
+        await self.senders.erase_last(connection, in_need)
+        await self.inbox.put_back(connection, follow_ups)
         counted = [one for one in answered if one[0].occasion == "asked" and one[0].address.kind != "inline"]
         await self.counter.sighted(connection, counted)
         for one in answered:

@@ -130,6 +130,12 @@ def _restrict(situation: Situation, argument: str) -> CommandResult:
     return situation.say(f"group.restrict.{argument}.chosen", admins_only=argument == "on")
 
 
+def _scams(situation: Situation, argument: str) -> CommandResult:
+    if argument not in ("delete", "warn"):
+        return situation.say(f"group.scams.{'delete' if situation.rules.deletes_scams else 'warn'}")
+    return situation.say(f"group.scams.{argument}", deletes_scams=argument == "delete")
+
+
 def _delete(situation: Situation, argument: str) -> CommandResult:
     message = situation.message
     if message.quoted_id and message.quoted is None:
@@ -166,6 +172,7 @@ ADMIN_COMMANDS: dict[str, Callable[[Situation, str], CommandResult]] = {
     "language": _language,
     "country": _country,
     "restrict": _restrict,
+    "scams": _scams,
     "delete": _delete,
     "mute": _mute,
     "unmute": _unmute,

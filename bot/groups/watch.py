@@ -8,13 +8,15 @@ from sqlalchemy import delete, func, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.channel import TryLater
-from tipline.bot.channels.messages import Group, Incoming
+from tipline.bot.channels.messages import Group, Incoming, Removal
 from tipline.bot.conversation.message_kinds import Sort, read
+from tipline.bot.conversation.notices import notice
 from tipline.bot.conversation.turn import Asker, ChatCheckRequest
 from tipline.bot.conversation.verdict_changes import only
+from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.groups.admin_messages import unreachable
 from tipline.bot.groups.records import Groups
-from tipline.bot.groups.rules import Rules, worth_correcting
+from tipline.bot.groups.rules import Rules, worth_correcting, worth_warning
 from tipline.bot.tables import overheard
 from tipline.bot.telegram.members import Members
 from tipline.bot.users.identity import Identity
@@ -22,15 +24,19 @@ from tipline.bot.users.sighting_counter import SightingCounter
 from tipline.bot.users.waiting import Waiting
 from tipline.core.domain.check import Check
 from tipline.core.jobs.job import Stage
+from tipline.core.jobs.quotas import take
 from tipline.core.jobs.records import Jobs
 from tipline.core.jobs.tables import jobs
 from tipline.core.loops import keep_doing
+from tipline.core.safety.links import addresses_in
 from tipline.core.storage.database import Database
 from tipline.core.text.folding import words
 
 FEWEST_WORDS = 3
 MOST_IN_LINE = 200
 """For one group. More are let pass."""
+WARNINGS_AN_HOUR = 3
+"""Of each kind, in one group."""
 STALE = timedelta(minutes=10)
 POLL_SECONDS = 0.1
 IDLE_SECONDS = 30
@@ -52,6 +58,7 @@ def overhear(message: Incoming, rules: Rules) -> ChatCheckRequest | None:
         author=message.in_private,
         group_title=group.title,
         link=group.link,
+        posted_link=bool(addresses_in(piece.text)),
     )
     return ChatCheckRequest(piece.message(rules.language, asker.language), asker, piece.files)
 
@@ -65,6 +72,7 @@ class Watch:
     members: Members
     waiting: Waiting
     counter: SightingCounter
+    outbox: Outbox
     changed: asyncio.Event = field(default_factory=asyncio.Event)
 
     async def add(self, connection: AsyncConnection, request: ChatCheckRequest) -> None:
@@ -94,15 +102,32 @@ class Watch:
         claim = worth_correcting(whole) if whole else None
         check = only(whole, claim) if whole and claim else None
         audience = await self._audience(asker, check) if asker and check else []
+        harm = worth_warning(whole, has_link=asker.posted_link) if asker and whole else None
+        rules = await self.groups.rules(asker.address) if asker and harm else None
         async with self.database.writing() as connection:
             await connection.execute(delete(jobs).where(jobs.c.id == job_id))
             ours = (await connection.execute(delete(overheard).where(overheard.c.job_id == job_id))).rowcount
+            if ours and asker and harm and rules and rules.mode == "watch":
+                await self._warn(connection, asker, harm, rules, corrected=bool(audience))
             if ours and asker and check:
                 told = [await self.waiting.add(connection, check, listener) for listener in audience]
                 kept = told[0] if told else await self.jobs.add(connection, check, wants_report=False)
                 await self.groups.sighted(connection, asker.address, check, kept, told=bool(told))
                 await self.counter.sighted(connection, [(asker, check, kept)])
         self.waiting.announce()
+        self.outbox.changed.set()
+
+    async def _warn(
+        self, connection: AsyncConnection, asker: Asker, harm: str, rules: Rules, *, corrected: bool
+    ) -> None:
+        """Warns the group, unless it is getting a correction, which carries the warning."""
+        deletes = harm == "scam" and rules.deletes_scams
+        if deletes:
+            await self.outbox.add(connection, Removal(address=asker.address))
+        key = self.identity.digest("warned", harm, self.identity.sender(asker.address))
+        if not corrected and await take(connection, key, 1, WARNINGS_AN_HOUR, datetime.now(UTC) + timedelta(hours=1)):
+            address = asker.address.at(None) if deletes else asker.address
+            await self.outbox.add(connection, notice(address, asker.language, f"group.warning.{harm}"))
 
     async def _audience(self, asker: Asker, check: Check) -> list[Asker]:
         group = asker.address

@@ -27,7 +27,7 @@ MENUS = (
     (BotCommandScopeAllGroupChats(), GROUP_COMMANDS),
     (
         BotCommandScopeAllChatAdministrators(),
-        (*GROUP_COMMANDS, "settings", "country", "week", "mute", "unmute", "delete"),
+        (*GROUP_COMMANDS, "settings", "country", "scams", "week", "mute", "unmute", "delete"),
     ),
     (None, COMMANDS),
 )

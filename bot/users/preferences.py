@@ -36,6 +36,7 @@ class SenderPreferences:
         now, rows = datetime.now(UTC), {}
         for sender, (before, after) in changes.items():
             values: dict[str, object] = {"language": after.language, "heard_at": now}
+            values["asked_to_erase"] = after.asked_to_erase
             if after.last != before.last or after.last is None:
                 values |= {"sealed": after.last and self._identity.seal(after.last), "last_at": after.last and now}
             rows[sender] = values
@@ -44,6 +45,10 @@ class SenderPreferences:
     async def answered(self, connection: AsyncConnection, job_ids: Mapping[str, str]) -> None:
         now = datetime.now(UTC)
         await _write(connection, {sender: {"last_job": job, "answered_at": now} for sender, job in job_ids.items()})
+
+    async def erase_last(self, connection: AsyncConnection, keys: Collection[str]) -> None:
+        """Erases the last message of senders whom the worker found to be in danger, or to have been defrauded."""
+        await _write(connection, {sender: {"sealed": None, "last_at": None} for sender in keys})
 
     async def heard_at(self, sender: str) -> datetime | None:
         async with self._database.reading() as connection:
@@ -66,9 +71,9 @@ class SenderPreferences:
             return Memory(waiting=is_waiting)
         since = datetime.now(UTC) - LAST_KEPT
         last = self._identity.unseal(Content, row.sealed) if row.sealed and row.last_at > since else None
-        return Memory(
-            row.language, last, is_waiting, row.last_job if row.last_job and row.answered_at > since else None
-        )
+        last_job = row.last_job if row.last_job and row.answered_at > since else None
+        asked = bool(row.asked_to_erase and row.heard_at and row.heard_at > since)
+        return Memory(row.language, last, is_waiting, last_job, asked)
 
 
 async def _write(connection: AsyncConnection, rows: Mapping[str, dict[str, object]]) -> None:

@@ -62,6 +62,8 @@ def word_for(command: str, language: Language) -> str | None:
     name, _, argument = command.removeprefix("/").partition(" ")
     if name == "language" and (chosen := language_named(argument)):
         return phrase(chosen, "language.name").upper()
+    if name == "keep":
+        return answer_words("no", language)[0].upper()
     if name in ANSWERS:
         return answer_words(name, language)[0].upper()
     spellings = _table().get(f"{name} {argument}") or _table().get(name)

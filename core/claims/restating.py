@@ -1,7 +1,7 @@
-"""A language model restates a message as self-contained claims. Code checks that it has added nothing."""
+"""A language model triages a message and restates its claims. Code checks that it has added nothing."""
 
 from dataclasses import dataclass, replace
-from typing import Annotated
+from typing import Annotated, Literal
 
 from pydantic import BaseModel, Field
 from rapidfuzz import fuzz
@@ -15,6 +15,7 @@ from tipline.core.text.folding import fold, words
 
 MESSAGE_CHARACTERS = 4000
 SPELT_ALIKE = 75
+Harm = Literal["self_harm", "emergency", "scam", "victim", "health", "accusation"]
 
 
 class _Stated(BaseModel):
@@ -26,6 +27,7 @@ class _Stated(BaseModel):
 class _Understood(BaseModel):
     claims: Annotated[list[_Stated], Field(max_length=3)]
     more: bool
+    harms: list[Harm]
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,9 @@ class Restated:
     claims: tuple[Claim, ...]
     incomplete: bool
     """The message makes further claims, or was too long to read."""
+    faithful: bool
+    """The claims add no figure, address or name."""
+    harms: frozenset[Harm]
 
 
 async def restate(model: LanguageModel, message: str) -> Restated | None:
@@ -40,11 +45,10 @@ async def restate(model: LanguageModel, message: str) -> Restated | None:
     if answer is None:
         return None
     claims, whole = tuple(map(_claim, answer.claims)), understand(message[:MESSAGE_CHARACTERS])
-    if any(
+    adds = any(
         adds_figure_or_address(f"{one.text}\n{one.english}", whole.text) or _adds_name(one, whole) for one in claims
-    ):
-        return None
-    return Restated(claims, answer.more or len(message) > MESSAGE_CHARACTERS)
+    )
+    return Restated(claims, answer.more or len(message) > MESSAGE_CHARACTERS, not adds, frozenset(answer.harms))
 
 
 def _claim(stated: _Stated) -> Claim:

@@ -10,13 +10,17 @@ _LONGEST = 200
 
 def is_greeting(text: str) -> bool:
     """A hello, a thank-you or a goodbye, and nothing else."""
-    return _made_of(text, "greetings", "around_greetings")
+    return is_thanks(text) or _made_of(text, "greetings", "around_greetings")
+
+
+def is_thanks(text: str) -> bool:
+    return _made_of(text, "thanks", "greetings", "around_greetings")
 
 
 def is_bare_question(text: str) -> bool:
     """Whether the text asks for a check without saying of what, as "Is this true?" does."""
     return (bool(text.strip()) and not text.strip("¿?!¡ \n.") and "?" in text) or _made_of(
-        text, "questions", "around_questions", "greetings", "around_greetings"
+        text, "questions", "around_questions", "thanks", "greetings", "around_greetings"
     )
 
 

@@ -11,7 +11,7 @@ from tipline.core.claims.vocabulary import vocabulary
 from tipline.core.data_files import shipped
 from tipline.core.text.romanised import sound
 
-Trait = Literal["alert", "lore", "aside", "rule", "topic", "description"]
+Trait = Literal["alert", "lore", "aside", "rule", "topic"]
 _REACH = 3
 
 

@@ -7,7 +7,7 @@ from typing import Annotated, Any, Literal
 from pydantic import PlainSerializer
 
 from tipline.core.claims.claim import Kind
-from tipline.core.domain.caution import Caution, Topic, Withheld
+from tipline.core.domain.caution import HARMS, Caution, Topic, Withheld
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence, Stance
 from tipline.core.domain.media_results import PictureCheck, Previews, Received
@@ -17,7 +17,13 @@ from tipline.core.value import Value
 
 EXPLANATION_WORDS = 79
 """The longest explanation, so that a reply fits on a phone."""
-UNPRINTED: dict[str, Any] = {"previews": True, "claims": {"__all__": {"accusation"}}}
+UNPRINTED: dict[str, Any] = {
+    "previews": True,
+    "only_mentions": True,
+    "follow_up": True,
+    "cautions": {"__all__": {"confidence"}},
+    "claims": {"__all__": {"accusation", "accuses"}},
+}
 """What a check's JSON leaves out."""
 QUESTION_DAYS = 7
 """For so long after a check, its "Is this what you mean?" can be answered."""
@@ -120,6 +126,12 @@ class ClaimCheck(Outcome):
     """The suggested claim in the reader's language, if it was checked in another and we have it."""
     accusation: str = ""
     """The sender's words, when they accuse someone. `claim` is then empty, so that nothing prints them."""
+    accuses: bool = False
+    """`claim` is an accusation in a publisher's words, to be printed only beside a verdict."""
+
+    @property
+    def is_accusation(self) -> bool:
+        return self.accuses or bool(self.accusation)
 
     @property
     def wording(self) -> str:
@@ -146,6 +158,10 @@ class Check(Outcome):
     withheld: Withheld | None = None
     who_would_know: str = ""
     """Whom to ask about a claim that is left unverified, in the reader's language."""
+    only_mentions: bool = False
+    """The sender tells of the claim, doubts it or asks about it, and does not assert it."""
+    follow_up: str | None = None
+    """What the sender wants, such as "why" or "spanish", when their words are said to the bot and are no claim."""
 
     def content(self) -> str:
         """Returns the check as JSON that is identical for every repeat of the message."""
@@ -163,6 +179,10 @@ class Check(Outcome):
             one.verdict.decided or any(source.stance != Stance.CONTEXT for source in one.sources)
             for one in (self, *self.claims)
         )
+
+    @property
+    def warns_of_harm(self) -> bool:
+        return any(caution.kind in HARMS for caution in self.cautions)
 
     @property
     def has_report(self) -> bool:

@@ -5,9 +5,12 @@ from typing import Literal
 
 from tipline.core.errors import TiplineError
 from tipline.core.text.language import Language
+from tipline.core.text.masking import without_secrets
 
 MAX_CHARACTERS = 20_000
 MOST_ATTACHMENTS = 10
+LONGEST_FOLLOW_UP = 160
+"""In characters. A longer message is always checked."""
 
 MediaKind = Literal["image", "audio", "video"]
 
@@ -25,6 +28,7 @@ class Attachment:
 @dataclass(frozen=True)
 class Message:
     text: str
+    """Any code, card number or identity number in it is masked, so that none is stored, printed or sent on."""
     language: Language | None = None
     """The language that the sender chose for replies; None to answer in the message's own."""
     attachments: tuple[Attachment, ...] = ()
@@ -38,3 +42,4 @@ class Message:
             raise TiplineError("The message is empty, so there is nothing to check.")
         if len(self.text) > MAX_CHARACTERS:
             raise TiplineError(f"The message has {len(self.text):,} characters, and the limit is {MAX_CHARACTERS:,}.")
+        object.__setattr__(self, "text", without_secrets(self.text))

@@ -8,7 +8,7 @@ from functools import cache
 import regex
 from pydantic import TypeAdapter
 
-from tipline.core.claims.restating import restate
+from tipline.core.claims.restating import Harm, restate
 from tipline.core.claims.rewording import translate_reason, write_wordings
 from tipline.core.claims.understanding import understand
 from tipline.core.data_files import shipped
@@ -42,11 +42,17 @@ class ExpectedClaim(Value):
 
 class UnderstandQuestion(Question):
     message: str
-    claims: tuple[ExpectedClaim, ...]
+    claims: tuple[ExpectedClaim, ...] | None = None
+    """None where only the triage is marked."""
+    harms: frozenset[Harm] = frozenset()
 
     async def is_answered_by(self, model: LanguageModel) -> bool:
         restated = await restate(model, self.message)
-        if restated is None or bool(restated.claims) != bool(self.claims):
+        if restated is None or restated.harms != self.harms:
+            return False
+        if self.claims is None:
+            return True
+        if not restated.faithful or bool(restated.claims) != bool(self.claims):
             return False
         return all(
             any(

@@ -65,6 +65,15 @@ class AttachmentContents:
         return " ".join(file.text for file in self.files).strip()
 
     @property
+    def heard(self) -> str:
+        """The words of its voice notes, which may be the sender's own."""
+        return "\n".join(file.text for file in self.files if file.kind == "audio")
+
+    @property
+    def shown(self) -> str:
+        return "\n".join(file.text for file in self.files if file.kind != "audio")
+
+    @property
     def checked(self) -> list[tuple[PictureMatch, FactCheck]]:
         return [(one, one.known.entry) for one in self.sightings if isinstance(one.known.entry, FactCheck)]
 

@@ -11,6 +11,7 @@ from tipline.core.media_extraction.errors import UnreadableMedia
 from tipline.core.media_extraction.ocr import read_text
 from tipline.core.media_extraction.pictures import open_picture
 from tipline.core.media_extraction.speech import Listener
+from tipline.core.text.masking import without_secrets
 
 AT_ONCE = 2
 """Files, of all messages together: each takes a core and tens of megabytes."""
@@ -46,13 +47,13 @@ class AttachmentReader:
             sent = await self._look_up(picture)
             # The words of a fact-checked picture have been checked with it.
             text = sent.checked[0][0].added if sent.checked else await asyncio.to_thread(read_text, picture.image)
-        text = text[:MAX_CHARACTERS]
+        text = without_secrets(text[:MAX_CHARACTERS])
         file = Received(kind="image", text=text, seen_at=_urls(sent.sightings))
         return replace(sent, files=(file,), texts=(text,) if text and not sent.checked else ())
 
     async def _sound(self, attachment: Attachment) -> AttachmentContents:
         async with self._listening:
-            text = (await asyncio.to_thread(self._listener.hear, attachment.data)).text
+            text = without_secrets((await asyncio.to_thread(self._listener.hear, attachment.data)).text)
         problem = None if text or attachment.kind == "video" else "no_speech"
         return AttachmentContents(
             (Received(kind=attachment.kind, text=text, problem=problem),), texts=(text,) if text else ()

@@ -34,7 +34,7 @@ def prepare(claim: Claim, models: TextModels) -> MatchQuery:
     texts = list(dict.fromkeys([claim.statement, *longest]))
     readable = for_encoders(claim.statement, romanised=claim.romanised)
     # The multilingual model is too slow to be asked about each sentence.
-    multilingual = models.multilingual.embed([readable])[0]
+    multilingual = models.multilingual.embed_query(readable)
     english = models.english.embed(texts) if claim.language == "en" else None
     probes = [
         Probe(text, claim.romanised, None if at else multilingual, None if english is None else english[at])

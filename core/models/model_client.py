@@ -17,7 +17,7 @@ from sqlalchemy.exc import SQLAlchemyError
 
 from tipline.core.models.language_model import Answer
 from tipline.core.models.token_usage import TokenUsage
-from tipline.core.text.masking import masked, without_codes
+from tipline.core.text.masking import masked
 
 if TYPE_CHECKING:
     from langchain_openai import ChatOpenAI
@@ -109,7 +109,7 @@ class _UnboundedStrings(GenerateJsonSchema):
 
 def _masked(material: object) -> object:
     if isinstance(material, str):
-        return masked(without_codes(material))
+        return masked(material)
     if isinstance(material, Mapping):
         return {name: _masked(value) for name, value in material.items()}
     return [*map(_masked, material)] if isinstance(material, list | tuple) else material

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -13,6 +14,7 @@ from tipline.core.models.priority import ModelPriority
 
 Role = Literal["query", "passage"]
 Pair = tuple[str, str]
+QUERIES_KEPT = 64
 PROBED_LAYER = 10
 """The NLI model's layer, out of twelve, whose hidden states best show which words a premise supports. The last two
 layers keep only the overall label."""
@@ -23,10 +25,16 @@ class Embedder:
         self.name = name
         self.network = Network("embedder", name, cache, max_tokens=128, priority=priority)
         self._prefixed = bool(regex.search(r"\be5\b", Path(name).name, regex.IGNORECASE))
+        self.embed_query = lru_cache(QUERIES_KEPT)(self._embed_query)
+        """The vector of one text. The triage and the matcher ask for the same ones, moments apart."""
 
     def embed(self, texts: Sequence[str], role: Role = "query") -> Matrix:
         """Unit vectors, one a row. The E5 family is told each text's role, as it was in training."""
         return self.network.run([f"{role}: {text}" if self._prefixed else text for text in texts])
+
+    def _embed_query(self, text: str) -> Matrix:
+        vector: Matrix = self.embed([text])[0]
+        return vector
 
 
 @dataclass(frozen=True)

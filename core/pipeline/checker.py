@@ -29,10 +29,12 @@ class Checker:
     async def _late_stages(self, state: CheckState) -> Check:
         stages, request = self._stages, state.request
         state = await stages.reread(state)
+        if helped := stages.help_instead(state):
+            return helped
         state, researched = await stages.research(state)
         state, judged = await stages.judge(state, researched)
         check = await stages.review(state, judged)
-        if not request.match_only:
+        if not state.stops_at_matching:
             await self._repeats.keep(request.message, check, state.archive_position, offline=request.offline)
         return check
 
@@ -59,7 +61,7 @@ class Checker:
             state = await self._early_stages(request)
             if answer := await self._stages.answer_unchecked(state):
                 return answer
-            slow = state.needs_research or self._stages.rereader.wants(state)
+            slow = (state.needs_research and not state.stops_at_matching) or self._stages.rereader.wants(state)
             return Handover.of(state) if slow else await self._late_stages(state)
 
     async def warm_up(self, *, wholly: bool = False) -> None:

@@ -34,7 +34,8 @@ async def with_linked_pages(state: CheckState, reader: LinkReader, matcher: Matc
     """Adds each linked page's own claim, and names the links that were not read."""
     matched, contents = state.claims.matched, state.contents
     links = state.unchecked_links
-    fetched = () if state.request.offline else tuple(filter(state.screening.may_open, links))[:MOST_LINKS]
+    stays_here = state.request.offline or state.screening.danger
+    fetched = () if stays_here else tuple(filter(state.screening.may_open, links))[:MOST_LINKS]
     pages = dict(zip(fetched, await asyncio.gather(*map(reader.read, fetched)), strict=True))
     claims, candidates = list(matched.claims), matched.candidates
     for page in filter(None, pages.values()):

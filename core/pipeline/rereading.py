@@ -7,12 +7,12 @@ from tipline.core.archive.keys import text_key
 from tipline.core.claims.claim import Attitude, Claim
 from tipline.core.claims.conflicts.polarity import opposite_polarity
 from tipline.core.claims.differences import differences
-from tipline.core.claims.restating import MESSAGE_CHARACTERS, restate
+from tipline.core.claims.restating import MESSAGE_CHARACTERS, Restated, restate
 from tipline.core.claims.understanding import understand
 from tipline.core.domain.entries import FactCheck
 from tipline.core.judging.cues import cues
 from tipline.core.matching.agreement import PASSAGE_CHARACTERS, aligned
-from tipline.core.matching.matcher import Matcher, Matching
+from tipline.core.matching.matcher import COMPARED, Matcher, Matching
 from tipline.core.matching.message import MOST_CLAIMS, distinct
 from tipline.core.matching.relation import Neighbour, Relation
 from tipline.core.matching.second_opinion import is_sure, opinions_on, with_opinion
@@ -21,7 +21,6 @@ from tipline.core.pipeline.state import CheckState
 from tipline.core.safety.safeguards import localised
 
 FEWEST_WORDS = 4
-COMPARED = 3
 
 
 @dataclass(frozen=True)
@@ -31,8 +30,8 @@ class Rereader:
 
     def wants(self, state: CheckState) -> bool:
         """A picture's claims are tied to its words, so a message with attachments keeps the default reading."""
-        text = state.contents.cleaned.text
-        if self.model is None or state.contents.attachments.files or state.screening.unread:
+        text, screening = state.contents.cleaned.text, state.screening
+        if self.model is None or state.contents.attachments.files or screening.unread or screening.danger:
             return False
         in_doubt = not all(map(is_sure, state.matchings)) if state.matchings else len(text.split()) >= FEWEST_WORDS
         return in_doubt and not cues("instruction", text)
@@ -40,11 +39,15 @@ class Rereader:
     async def reread(self, state: CheckState) -> CheckState:
         if self.model is None or not self.wants(state):
             return state
-        state = replace(state, language_model=self.model.name)
+        restated = await restate(self.model, state.contents.cleaned.text)
+        screening = state.screening.reread(restated.harms) if restated else state.screening
+        state = replace(state, language_model=self.model.name, screening=screening)
+        if screening.danger:
+            return state
         doubted, first = [one for one in state.matchings if not is_sure(one)], state
         # An accusation is recognised by the sender's own words, and must not be printed in others.
-        if not state.screening.accusations:
-            state, doubted = await self._restated(self.model, state, doubted)
+        if not screening.shows("accusation"):
+            state, doubted = await self._restated(restated, state, doubted)
         compared = await self._compared(self.model, state.contents.cleaned.text, doubted)
         if compared is None:
             # With no second look at the message, a restated claim could borrow a verdict that is not the message's.
@@ -56,11 +59,10 @@ class Rereader:
         return replace(state, claims=localised(reread, state.contents.attachments, state.screening.country))
 
     async def _restated(
-        self, model: TrustedModel, state: CheckState, doubted: list[Matching]
+        self, restated: Restated | None, state: CheckState, doubted: list[Matching]
     ) -> tuple[CheckState, list[Matching]]:
         message = state.contents.cleaned.text
-        restated = await restate(model, message)
-        if restated is None or any(_reverses(claim, message) for claim in restated.claims):
+        if restated is None or not restated.faithful or any(_reverses(claim, message) for claim in restated.claims):
             return replace(state, fell_back=("claims",)), doubted
         if not restated.claims:
             return state, [one for one in doubted if one.recognised]

@@ -19,8 +19,7 @@ from tipline.core.matching.relation import Relation
 from tipline.core.matching.verdict_reuse import confirms_only_part
 from tipline.core.pipeline.addresses import Addresses, vouched_for
 from tipline.core.pipeline.state import CheckState
-from tipline.core.safety.accusation_replies import with_stray_accusation, without_accusation
-from tipline.core.safety.accusations import accusations_in
+from tipline.core.safety.accusation_replies import cited, with_stray_accusation, without_accusation
 from tipline.core.safety.country_scope import without_foreign_verdict
 from tipline.core.safety.languages import unread_language
 from tipline.core.safety.warnings import warning_topic
@@ -112,7 +111,13 @@ def other_address(claim: JudgedClaim, state: CheckState) -> ClaimCheck:
 
 def accusation(claim: JudgedClaim, state: CheckState) -> ClaimCheck:
     """An accusation is printed in a publisher's words, with their verdict, or not at all."""
-    return without_accusation(claim.check, claim.matching, state.screening.accusations)
+    screening = state.screening
+    # "Kasun runs our shop. He robs us" may accuse only as a whole.
+    spread = screening.shows("accusation") and screening.accusations.isdisjoint(
+        one.claim.text for one in state.matchings
+    )
+    accuses = spread or claim.matching.claim.text in screening.accusations
+    return without_accusation(claim.check, claim.matching) if accuses else claim.check
 
 
 RULES: tuple[Callable[[JudgedClaim, CheckState], ClaimCheck], ...] = (
@@ -128,9 +133,23 @@ RULES: tuple[Callable[[JudgedClaim, CheckState], ClaimCheck], ...] = (
 )
 
 
+def may_accuse(state: CheckState, claims: Sequence[JudgedClaim]) -> list[str]:
+    """The texts of which the rules must know whether they accuse someone."""
+    texts = [one.claim.text for one in (*state.matchings, *(claim.matching for claim in claims))]
+    for claim in claims:
+        if not claim.check.verdict.decided:
+            texts += [source.quote for source in claim.check.sources]
+        elif state.screening.shows("accusation"):
+            texts += [one.claim for one in cited(claim.check, claim.matching)]
+    return texts
+
+
 def review_claims(state: CheckState, claims: Sequence[JudgedClaim]) -> list[ClaimCheck]:
-    checks = [_reviewed(claim, state) for claim in claims]
-    return with_stray_accusation(checks, state.matchings, state.screening.accusations, state.contents.language)
+    checks, contents = [_reviewed(claim, state) for claim in claims], state.contents
+    if not state.screening.shows("accusation"):
+        return checks
+    text = "\n".join(filter(None, (contents.cleaned.text, contents.attachments.words)))
+    return with_stray_accusation(checks, state.matchings, state.screening.accusations, text, contents.language)
 
 
 def unchecked_parts(state: CheckState, claims: Sequence[JudgedClaim]) -> tuple[str, ...]:
@@ -183,9 +202,8 @@ def _quoting(claim: JudgedClaim, state: CheckState) -> ClaimCheck:
     """Quotes a source only where research left the claim open, no rule stepped in, and nobody is accused."""
     check = claim.check
     automatic = check.decided_by is not None and check.decided_by.kind == "automatic"
-    if check.verdict.decided or not automatic or check.rules_fired or state.screening.accusations:
-        return check
-    if any(accusations_in(one.quote) for one in check.sources):
+    accuses = state.screening.accusations or state.screening.shows("accusation")
+    if check.verdict.decided or not automatic or check.rules_fired or accuses:
         return check
     return with_best_quote(check, claim.matching.claim, state.request.today)
 

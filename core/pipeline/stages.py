@@ -14,10 +14,11 @@ from tipline.core.image_verification.lazy_verifier import LazyImageVerifier
 from tipline.core.matching.matcher import Matcher, Matching
 from tipline.core.matching.verdict_reuse import forwarded_fact_check, undecided
 from tipline.core.pipeline.conclusion import conclude, researched, with_suggestions
+from tipline.core.pipeline.follow_ups import as_follow_up
 from tipline.core.pipeline.linked_pages import fact_check_at, with_linked_pages
 from tipline.core.pipeline.lone_addresses import answer_lone_address
 from tipline.core.pipeline.rereading import Rereader, with_new_finds
-from tipline.core.pipeline.review import JudgedClaim, review_claims, unchecked_parts, with_address_caution
+from tipline.core.pipeline.review import JudgedClaim, may_accuse, review_claims, unchecked_parts, with_address_caution
 from tipline.core.pipeline.state import CheckState, MessageContents
 from tipline.core.pipeline.topics import answer_topic
 from tipline.core.pipeline.translated_reasons import with_translated_reason
@@ -67,7 +68,7 @@ class Stages:
         )
 
     async def triage(self, message: Message, contents: MessageContents) -> Screening:
-        """Looks for scams, accusations, hazard warnings and languages that we cannot read."""
+        """Looks for emergencies, scams, harmful advice, accusations, warnings and languages that we cannot read."""
         return await self.safeguards.screen(message, contents.cleaned, contents.attachments)
 
     def claims(self, contents: MessageContents) -> ClaimTexts:
@@ -101,7 +102,7 @@ class Stages:
             checks,
             pages,
             request.today,
-            analyse=state.needs_research and not request.match_only,
+            analyse=state.needs_research and not state.stops_at_matching,
             offline=request.offline,
         )
         state = replace(state, contents=replace(state.contents, attachments=attachments))
@@ -112,19 +113,30 @@ class Stages:
 
     async def review(self, state: CheckState, claims: Sequence[JudgedClaim]) -> Check:
         """Applies every rule that may lower a verdict, then puts the check together with its cautions."""
+        texts = may_accuse(state, claims)
+        state = replace(state, screening=await self.safeguards.with_accusations(state.screening, texts))
         checks = await asyncio.to_thread(review_claims, state, claims)
         checks = with_suggestions(checks, [claim.matching for claim in claims], state)
-        if texts := self.model_texts:
-            checks = [await with_translated_reason(check, state.matchings, texts) for check in checks]
+        if self.model_texts:
+            checks = [await with_translated_reason(check, state.matchings, self.model_texts) for check in checks]
         unchecked, language = unchecked_parts(state, claims), state.contents.language
         check = conclude(checks, language, state.request.started, state.claims.matched, state.unread_links, unchecked)
         check = await self.attachments.attach(check, state.contents.attachments)
         check = check.model_copy(update={"handles": handles_in(state.request.message.text)})
         return with_address_caution(self.safeguards.cautioned(state.screening, check, state.matchings))
 
+    def help_instead(self, state: CheckState) -> Check | None:
+        """The answer to someone who needs help, and no check."""
+        heard = state.contents.attachments.heard
+        plain = heard and self.safeguards.help.if_needed(state.request.message, clean(heard))
+        return plain or self.safeguards.help_instead(state.screening, state.claims, state.contents.language)
+
     async def answer_unchecked(self, state: CheckState) -> Check | None:
-        """The answer to the bare address of a fact-check that we hold, a declined message, or a topic."""
+        """The answer to a call for help, a follow-up, the bare address of a fact-check that we hold, a
+        declined message, or a topic."""
         contents, request = state.contents, state.request
+        if spoken_to := self.help_instead(state) or await as_follow_up(state, self.safeguards.triage.encoder):
+            return spoken_to
         if held := None if state.matchings else await fact_check_at(contents.cleaned.links, self.archive):
             found = forwarded_fact_check(held, contents.language)
             unchecked = ("unread_link",) if len(contents.cleaned.links) > 1 else ()
@@ -132,9 +144,7 @@ class Stages:
             return self.safeguards.cautioned(state.screening, check)
         if named := await answer_lone_address(state, self.archive):
             return self.safeguards.cautioned(state.screening, named)
-        declined = self.safeguards.declined(
-            request.message, state.screening, state.claims, contents.attachments, contents.language
-        )
+        declined = self.safeguards.declined(state.screening, state.claims, contents.attachments, contents.language)
         if declined is None and (listed := await answer_topic(state, self.archive)):
             return self.safeguards.cautioned(state.screening, listed)
         return declined
@@ -144,7 +154,7 @@ class Stages:
         await self.researcher.warm_up()
 
     async def _research(self, state: CheckState, matching: Matching) -> ResearchedClaim:
-        if state.request.match_only or state.published_answer(matching):
+        if state.stops_at_matching or state.published_answer(matching):
             return ResearchedClaim(matching)
         finding = await self._evidence(state, matching)
         if finding.fact_checks:

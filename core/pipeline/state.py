@@ -62,6 +62,11 @@ class CheckState:
     def matchings(self) -> tuple[Matching, ...]:
         return self.claims.matched.claims
 
+    @property
+    def stops_at_matching(self) -> bool:
+        """What may be an emergency is neither kept waiting for research, nor sent to any other service."""
+        return self.request.match_only or self.screening.danger is not None
+
     def published_answer(self, matching: Matching) -> ClaimCheck | None:
         return reuse_verdict(matching, self.contents.language, self.request.today)
 

@@ -8,17 +8,17 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.reports import phrases
 from tipline.core.reports.notes import note_on
 from tipline.core.reports.reply import (
-    CAUTION_MARK,
     CLAIM_LIMIT,
     MARKS,
     Line,
     Reply,
     Span,
+    caution_paragraphs,
     labelled_line,
     rated_publication,
 )
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import one_line, shortened, web_address
+from tipline.core.text.display import shortened, web_address
 from tipline.core.text.language import Language
 
 
@@ -29,11 +29,7 @@ def compose_confirmation(
     stale = claim.suggestion_scope.stale_on(today)
     heading, *rest = (_ran_before if stale else _finding)(claim, fact_check, language)
     # A yes may be mistaken, so it lifts no caution. The one about an unseen picture is said in other words.
-    cautions: list[list[Line]] = [
-        [(Span(text=one_line(line)),) for line in f"{CAUTION_MARK} {one.text}".splitlines() if line]
-        for one in check.cautions
-        if one.kind != "picture"
-    ]
+    cautions = [lines for one in check.cautions if one.kind != "picture" for lines in caution_paragraphs(one)]
     return Reply(paragraphs=tuple(tuple(lines) for lines in (*cautions, heading, *rest) if lines))
 
 

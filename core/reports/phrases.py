@@ -149,6 +149,8 @@ def nothing_checked(check: Check) -> str:
 def urgent(check: Check) -> bool:
     """Whether the message is about something recent that we could not settle. A real warning may be too new for any
     source, and nobody should wait for us before acting on it."""
+    if check.warns_of_harm:
+        return False
     return any(claim.recent and not claim.verdict.decided for claim in check.claims) or (
         # An old picture does not make the warning beside it false.
         any(claim.recent for claim in check.claims) and bool(check.picture and check.picture.analyses)
@@ -159,6 +161,8 @@ def advice(check: Check) -> str:
     """Returns what the reader should do next. The worst claim decides, since a message is forwarded whole."""
     verdicts = {check.verdict, *(claim.verdict for claim in check.claims)}
     worst = next((v for v in (Verdict.FALSE, Verdict.MISLEADING, Verdict.UNVERIFIED) if v in verdicts), Verdict.TRUE)
+    if worst == Verdict.UNVERIFIED and any(one.kind in ("scam", "health") for one in check.cautions):
+        return say(check.language, "report.advice.harmful")
     sentences = [say(check.language, f"report.advice.{worst}")]
     if worst == Verdict.UNVERIFIED and check.who_would_know:
         sentences.append(say(check.language, "report.advice.ask", body=check.who_would_know))

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from tipline.core.domain.caution import LEADING, Caution
 from tipline.core.domain.check import Check, Outcome
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence
@@ -29,6 +30,7 @@ MARKS = {
     Verdict.NO_CLAIM: "💬",
 }
 CAUTION_MARK = "❗"
+ALARM_MARK = "🚨"
 QUESTION_MARK = "🤔"
 RELATED_SHOWN = 2
 CLAIM_LIMIT = 240
@@ -91,33 +93,36 @@ TIGHTER = (
 
 def compose_reply(check: Check, room: Room = FULL) -> Reply:
     language = check.language
-    omissions = [_line(sentence) for sentence in phrases.omissions(check)]
+    omissions = [plain_line(sentence) for sentence in phrases.omissions(check)]
     taken_in = tuple(
         (Span(text=f"{label}:", bold=True), Span(text=f" “{shortened(text, room.claim * 3 // 2)}”"))
         for label, text in (phrases.taken_in(check) if room.advice else ())
     )
-    cautions = tuple(lines for one in check.cautions for lines in _paragraphs(f"{CAUTION_MARK} {one.text}"))
+    first = tuple(lines for one in check.cautions if one.kind in LEADING for lines in caution_paragraphs(one))
+    cautions = tuple(lines for one in check.cautions if one.kind not in LEADING for lines in caution_paragraphs(one))
     if check.withheld and not check.claims:
-        return Reply(paragraphs=(*_paragraphs(check.explanation), *cautions))
+        return Reply(paragraphs=(*first, *_paragraphs(check.explanation), *cautions))
+    if only_warns(check):
+        return Reply(paragraphs=tuple(filter(None, (*first, *cautions, taken_in))))
     if check.verdict == Verdict.NO_CLAIM:
-        nothing = (_line(f"{MARKS[check.verdict]} {phrases.nothing_checked(check)}"),)
-        held = tuple(_related(language, one) for one in check.related)
-        return Reply(paragraphs=tuple(filter(None, (*cautions, nothing, held, taken_in))))
+        nothing = (plain_line(f"{MARKS[check.verdict]} {phrases.nothing_checked(check)}"),)
+        held = tuple(related_line(language, one) for one in check.related)
+        return Reply(paragraphs=tuple(filter(None, (*first, *cautions, nothing, held, taken_in))))
 
     claims, caveat = phrases.claims_of(check), phrases.caveat(check)
-    headline = (Span(text=_marked(language, check.verdict).upper(), bold=True),)
+    headline = (Span(text=marked_verdict(language, check.verdict).upper(), bold=True),)
     paragraphs: list[list[Line]] = []
     if caveat is None:
         paragraphs += _about_claim(check, claims[:1], headline, room)
     else:
-        paragraphs.append([headline, _line(caveat)])
+        paragraphs.append([headline, plain_line(caveat)])
         for alike in _with_one_answer(check):
             key, numbers = (
                 "report.claim_numbers" if len(alike) > 1 else "report.claim_number",
                 ", ".join(map(str, alike)),
             )
             members = tuple(alike.values())
-            heading = say(language, key, number=numbers, verdict=_marked(language, members[0].verdict))
+            heading = say(language, key, number=numbers, verdict=marked_verdict(language, members[0].verdict))
             parts = _about_claim(check, members, (Span(text=heading, bold=True),), room)
             paragraphs.append([line for part in parts for line in part])
     paragraphs[1:1] = map(list, cautions)
@@ -126,12 +131,28 @@ def compose_reply(check: Check, room: Room = FULL) -> Reply:
         omissions,
         [labelled_line(language, "advice", phrases.advice(check))] if room.advice or phrases.urgent(check) else [],
     ]
-    return Reply(paragraphs=tuple(tuple(lines) for lines in paragraphs if lines))
+    return Reply(paragraphs=(*first, *(tuple(lines) for lines in paragraphs if lines)))
+
+
+def caution_paragraphs(caution: Caution) -> list[Paragraph]:
+    if not caution.heading:
+        return _paragraphs(f"{CAUTION_MARK} {caution.text}")
+    opening, *rest = _paragraphs(caution.text)
+    return [((Span(text=f"{ALARM_MARK} {caution.heading.upper()}", bold=True),), *opening), *rest]
+
+
+def only_warns(check: Check) -> bool:
+    """Whether the advice about harm is the whole answer, which "nothing to check" or "unverified" would weaken."""
+    if check.verdict == Verdict.NO_CLAIM:
+        return any(one.kind in LEADING for one in check.cautions) and not check.related
+    return any(one.heading for one in check.cautions) and not (check.has_evidence or check.asked_about or check.match)
 
 
 def summarise(check: Check) -> str:
     """The verdict and its claim, on one line."""
-    return f"{_marked(check.language, check.verdict)}: {shortened(check.claim or check.explanation, CLAIM_LIMIT)}"
+    headings = [f"{ALARM_MARK} {one.heading}" for one in check.cautions if one.heading and not check.verdict.decided]
+    verdict = next(iter(headings), marked_verdict(check.language, check.verdict))
+    return f"{verdict}: {shortened(check.claim or check.explanation, CLAIM_LIMIT)}"
 
 
 def _with_one_answer(check: Check) -> list[dict[int, Outcome]]:
@@ -159,7 +180,7 @@ def _about_claim(check: Check, alike: tuple[Outcome, ...], heading: Line, room: 
     pages = pages_shown(claim, max(1, room.pages // sharing))[: room.pages]
     # A bare list reads as if every source backed the verdict.
     mixed = not claim.verdict.decided or len({page.source.stance for page in pages}) > 1
-    sources = [_source(language, page, with_stance=mixed) for page in pages]
+    sources = [source_line(language, page, with_stance=mixed) for page in pages]
     reason = explanation(claim, {number for page in pages for number in page.numbers})
     if 0 < room.reason < EXPLANATION_LIMIT and len(reason) > room.reason // sharing:
         reason = shortened(reason if claim.verdict.decided else without_last_quote(reason), room.reason // sharing)
@@ -168,10 +189,10 @@ def _about_claim(check: Check, alike: tuple[Outcome, ...], heading: Line, room: 
     paragraphs = [
         [heading, *(labelled_line(language, "claim", wording) for wording in wordings if wording)],
         question,
-        [_line(reason)] if reason else [],
+        [plain_line(reason)] if reason else [],
         [labelled_line(language, "note", note)] if note else [],
         [
-            _line(phrases.decision(check, claim)),
+            plain_line(phrases.decision(check, claim)),
             labelled_line(language, "reliability", phrases.reliability(language, claim)),
         ],
         [labelled_line(language, "sources"), *sources] if sources and sharing == 1 else sources,
@@ -180,7 +201,7 @@ def _about_claim(check: Check, alike: tuple[Outcome, ...], heading: Line, room: 
     # Beside a question, other fact-checks would blur what the yes is to.
     for title, fact_checks in [] if question else _related_to(check, claim):
         if shown := fact_checks[:left]:
-            paragraphs.append([(Span(text=f"{title}:", bold=True),), *(_related(language, one) for one in shown)])
+            paragraphs.append([(Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in shown)])
             left -= len(shown)
     return paragraphs
 
@@ -192,10 +213,10 @@ def _question(check: Check, room: Room) -> list[Line]:
     wording = shortened(claim.suggestion_wording, room.claim)
     return [
         (Span(text=f"{QUESTION_MARK} {say(language, 'report.suggestion')}", bold=True),),
-        _line(shortened(claim.suggestion.claim, room.claim)),
+        plain_line(shortened(claim.suggestion.claim, room.claim)),
         *([labelled_line(language, "wording", wording)] if wording else []),
         rated_publication(language, claim.suggestion),
-        _line(phrases.suggestion_limits(check, claim)),
+        plain_line(phrases.suggestion_limits(check, claim)),
     ]
 
 
@@ -203,13 +224,13 @@ def rated_publication(language: Language, fact_check: FactCheck) -> Line:
     return (Span(text=f"{phrases.rating(language, fact_check)}. "), *_publication(language, fact_check))
 
 
-def _source(language: Language, page: CitedPage, with_stance: bool) -> Line:
+def source_line(language: Language, page: CitedPage, with_stance: bool) -> Line:
     numbers = "".join(f"[{number}]" for number in page.numbers)
     stance = [Span(text=f" — {phrases.stance(language, page.source)}")] if with_stance else []
     return (Span(text=f"{numbers} "), *_publication(language, page.source), *stance)
 
 
-def _related(language: Language, fact_check: FactCheck) -> Line:
+def related_line(language: Language, fact_check: FactCheck) -> Line:
     claim = shortened(fact_check.claim, RELATED_CLAIM_LIMIT) + phrases.country(language, fact_check)
     return (Span(text=f"• {claim} — {phrases.rating(language, fact_check)}. "), *_publication(language, fact_check))
 
@@ -219,7 +240,7 @@ def _publication(language: Language, item: Evidence | FactCheck) -> Line:
     return (name, Span(text=f", {phrases.dated(language, item.date)}"))
 
 
-def _marked(language: Language, verdict: Verdict) -> str:
+def marked_verdict(language: Language, verdict: Verdict) -> str:
     return f"{MARKS[verdict]} {phrases.verdict_word(language, verdict)}"
 
 
@@ -229,8 +250,8 @@ def labelled_line(language: Language, label: str, text: str = "") -> Line:
 
 
 def _paragraphs(text: str) -> list[Paragraph]:
-    return [tuple(map(_line, paragraph.split("\n"))) for paragraph in text.split("\n\n")]
+    return [tuple(map(plain_line, paragraph.split("\n"))) for paragraph in text.split("\n\n")]
 
 
-def _line(text: str) -> Line:
+def plain_line(text: str) -> Line:
     return (Span(text=one_line(text)),)

@@ -1,22 +1,23 @@
 """Applies the desk's corrections to earlier checks."""
 
 from tipline.core.archive.keys import picture_key, text_key
-from tipline.core.domain.check import Check, Outcome
+from tipline.core.domain.check import Check, ClaimCheck, Outcome
 from tipline.core.domain.overall_verdict import overall_verdict
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import no_verdict
 from tipline.core.reports.phrases import claims_of
 from tipline.core.rumours.editing import Correction
-from tipline.core.safety.accusations import without_accusation
 from tipline.core.text.catalogues import say
 from tipline.core.text.language import Language
 
 
-def corrected_claim(correction: Correction, claim: str, language: Language, desk: str) -> Check:
+def corrected_claim(correction: Correction, claim: str, language: Language, desk: str, *, accuses: bool) -> Check:
     """Returns the new check for a claim that is one of the correction's own variants."""
     if correction.verdict:
-        return without_accusation(correction.verdict.check(claim or correction.verdict.claim, language))
-    return without_accusation(no_verdict(claim, language, say(language, "desk.news.unmatched", desk=desk)))
+        news = correction.verdict.check(claim or correction.verdict.claim, language)
+    else:
+        news = no_verdict(claim, language, say(language, "desk.news.unmatched", desk=desk))
+    return _hidden(news) if accuses else news
 
 
 def revised(old: Check, correction: Correction, desk: str) -> Check | None:
@@ -47,6 +48,7 @@ def _left_unchecked(check: Check) -> tuple[str, ...]:
 
 def _change(claim: Outcome, picture: str | None, correction: Correction, desk: str) -> Check | None:
     now, language = correction.verdict, claim.language
+    accuses = isinstance(claim, ClaimCheck) and claim.is_accusation
     pictures = {one.picture for one in correction.variants if one.picture}
     cites = any(source.url == correction.withdrawn for source in claim.sources)
     is_ours = (
@@ -56,12 +58,20 @@ def _change(claim: Outcome, picture: str | None, correction: Correction, desk: s
     )
     if now is None:
         mismatched = is_ours and cites and (picture in pictures or not pictures)
-        return corrected_claim(correction, claim.wording, language, desk) if mismatched else None
+        return corrected_claim(correction, claim.wording, language, desk, accuses=accuses) if mismatched else None
     ratings = {now.verdict, *(one.verdict for one in now.earlier)}
     borrowed = cites and claim.reviewed and claim.match == correction.withdrawn
     if borrowed or (is_ours and (cites or ratings - {Verdict.UNVERIFIED} != {claim.verdict})):
-        return corrected_claim(correction, claim.wording, language, desk)
+        return corrected_claim(correction, claim.wording, language, desk, accuses=accuses)
     if cites and claim.verdict.decided and len(ratings) > 1:
         # A denial, or a claim for which it was evidence. The desk's new verdict is not theirs.
-        return without_accusation(no_verdict(claim.wording, language, say(language, "desk.news.rested", desk=desk)))
+        news = no_verdict(claim.wording, language, say(language, "desk.news.rested", desk=desk))
+        return _hidden(news) if accuses else news
     return None
+
+
+def _hidden(news: Check) -> Check:
+    """Hides an accusation in news of a desk ruling, since the words may be a sender's and the verdict may have been
+    withdrawn."""
+    claims = tuple(one.model_copy(update={"claim": "", "accusation": one.claim}) for one in news.claims)
+    return news.model_copy(update={"claim": "", "claims": claims, "withheld": "accusation"})

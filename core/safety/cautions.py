@@ -16,11 +16,9 @@ from tipline.core.text.catalogues import say
 from tipline.core.text.language import Language
 
 
-def of_scams(screening: Screening, language: Language) -> list[Caution]:
-    if screening.scam:
-        sentences = ["safety.scam", *(f"safety.scam.{sign}" for sign in screening.scam), "safety.scam.advice"]
-        return [Caution(kind="scam", text=" ".join(say(language, key) for key in sentences))]
-    return [Caution(kind="private_link", text=say(language, "safety.private_link"))] if screening.private_links else []
+def of_links(screening: Screening, language: Language) -> list[Caution]:
+    unopened = screening.private_links and not screening.scam
+    return [Caution(kind="private_link", text=say(language, "safety.private_link"))] if unopened else []
 
 
 def of_warnings(
@@ -28,11 +26,14 @@ def of_warnings(
 ) -> list[Caution]:
     """Returns a caution for each unsettled warning, naming the official body to ask. The body is that of the country
     which the warning names, else the reader's."""
-    named = [code for claim in claims if warning_topic(claim, today) for code in countries_in(claim)]
+    warnings = [claim for claim in claims if screening.warning or warning_topic(claim, today)]
+    named = [code for claim in warnings for code in countries_in(claim)]
     country = screening.country if screening.country in named or not named else named[0]
     topics = dict.fromkeys(one.warning for one in check.claims if one.warning and not one.verdict.decided)
     if screening.alarm and not check.claims:
         topics = {screening.alarm: None}
+    elif screening.warning and not (topics or check.verdict.decided or (check.related and not check.claims)):
+        topics = {screening.warning: None}
     return [Caution(kind="warning", text=directory.whom_to_ask(one, check.language, country)) for one in topics]
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Literal
 
 from pydantic import BaseModel, ConfigDict, TypeAdapter, ValidationError
 
@@ -14,6 +15,7 @@ from tipline.core.text.countries import Country, country_name
 from tipline.core.text.language import Language
 
 WORLD_DIRECTORY = "https://findahelpline.com"
+Helpline = Danger | Literal["scam"]
 
 
 class Service(BaseModel):
@@ -35,12 +37,13 @@ class Services(BaseModel):
     languages: list[Language] = []
     emergency: list[Service] = []
     self_harm: list[Service] = []
+    scam: list[Service] = []
     hazard: list[Service] = []
     curfew: list[Service] = []
     closure: list[Service] = []
     voting: list[Service] = []
 
-    def shown(self, need: Danger | Topic, language: Language) -> list[str]:
+    def shown(self, need: Helpline | Topic, language: Language) -> list[str]:
         return [service.shown(language) for service in getattr(self, need)]
 
 
@@ -59,6 +62,14 @@ class Directory:
         paragraphs.append([say(language, "safety.only_a_bot")])
         return "\n\n".join(map("\n".join, paragraphs))
 
+    def help_if_needed(self, danger: Danger, language: Language, country: str | None) -> str:
+        """Returns the short advice for a message that may be from someone in danger."""
+        return "\n".join([say(language, f"safety.{danger}.unsure"), *self._numbers(danger, language, country)])
+
+    def where_to_report(self, language: Language, country: str | None) -> str:
+        bodies = self._numbers("scam", language, country)
+        return "\n".join([say(language, "safety.scam.report" if bodies else "safety.scam.report.police"), *bodies])
+
     def whom_to_ask(self, topic: Topic, language: Language, country: str | None) -> str:
         """Returns the sentence that says which official body to ask."""
         body = self.body(topic, language, country)
@@ -70,8 +81,8 @@ class Directory:
         bodies = self._countries[likely[0]].shown(topic, language) if len(likely) == 1 else []
         return "; ".join(bodies) or say(language, f"safety.body.{topic}")
 
-    def _numbers(self, danger: Danger, language: Language, country: str | None) -> list[str]:
-        listed = {code: self._countries[code].shown(danger, language) for code in self._likely(language, country)}
+    def _numbers(self, need: Helpline, language: Language, country: str | None) -> list[str]:
+        listed = {code: self._countries[code].shown(need, language) for code in self._likely(language, country)}
         if country:
             return [f"• {line}" for line in listed.get(country, [])]
         return [f"• {country_name(code, language)} — {'; '.join(lines)}" for code, lines in listed.items() if lines]

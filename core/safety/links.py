@@ -23,6 +23,10 @@ _LOOKS_LATIN = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
 _OPAQUE = regex.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w=.-]{12,}|\d{6,}")
 _EMAIL = regex.compile(r"[\w.+-]{1,64}@[\w-]{1,63}\.\w")
 _SIGNED_TOKEN = regex.compile(r"\beyJ[\w-]{10,}\.")
+_PUBLIC_BODY = regex.compile(r"(?:^|\.)(?:gov|gob|edu|ac)(?:\.[a-z]{2})?$")
+_SHORT_KEY = regex.compile(r"/(?=.*[A-Z\d])[\w=-]{2,10}")
+SHORTENER_LETTERS = 4
+LINK_TRAITS = 10
 _MISSPELT_FROM = 6
 """The shortest name tested for misspellings. Shorter ones are one letter away from too many honest names."""
 
@@ -34,6 +38,7 @@ class _LinkLists:
     also_words: frozenset[str]
     governments: regex.Pattern[str]
     cheap_endings: frozenset[str]
+    usual_endings: frozenset[str]
     bait: frozenset[str]
     secret_parameters: regex.Pattern[str]
     private_actions: regex.Pattern[str]
@@ -58,7 +63,7 @@ def is_look_alike(url: str) -> bool:
     host = fold(address.host or "")
     if address.user and "." in address.user:
         return True
-    if not host or site in lists.official or regex.search(r"(?:^|\.)(?:gov|gob|edu|ac)(?:\.[a-z]{2})?$", host):
+    if not host or site in lists.official or _PUBLIC_BODY.search(host):
         return False
     if _LOOKS_LATIN.search(host) and host.rpartition(".")[2].isascii():
         return True
@@ -87,6 +92,24 @@ def is_personal(url: str) -> bool:
         return True
     acts = any(map(lists.private_actions.fullmatch, (*address.parts, host_of(url).partition(".")[0])))
     return acts and any(map(_is_key, (*address.parts, *address.query.values())))
+
+
+def link_traits(url: str) -> tuple[bool, ...]:
+    """What the triage is told of a link's shape, for it to weigh with the words."""
+    address, lists, site = parse(url), _lists(), site_of(url)
+    name, _, ending = site.partition(".")
+    return (
+        True,
+        site in lists.official or bool(_PUBLIC_BODY.search(host_of(url))),
+        is_look_alike(url),
+        ending in lists.cheap_endings,
+        ending.rpartition(".")[2] in lists.usual_endings,
+        _is_common(name),
+        len(name) <= SHORTENER_LETTERS,
+        not name.isalpha(),
+        not lists.bait.isdisjoint(regex.split(r"[.-]", host_of(url))),
+        bool(_SHORT_KEY.fullmatch(address.path)),
+    )
 
 
 def _is_key(piece: str) -> bool:
@@ -137,6 +160,7 @@ def _lists() -> _LinkLists:
         also_words=frozenset(listed["also_words"].split()),
         governments=either("governments"),
         cheap_endings=frozenset(listed["cheap_endings"].split()),
+        usual_endings=frozenset(listed["usual_endings"].split()),
         bait=frozenset(listed["bait"].split()),
         secret_parameters=either("secret_parameters"),
         private_actions=either("private_actions"),

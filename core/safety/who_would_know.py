@@ -17,7 +17,7 @@ from tipline.core.text.language import Language
 
 def who_would_know(check: Check, claims: Sequence[Claim], directory: Directory, country: str | None) -> str:
     """Whom to ask about the first unsettled claim. Empty where a caution already says what to do."""
-    if check.withheld or any(one.kind in ("warning", "scam") for one in check.cautions):
+    if check.withheld or check.warns_of_harm or any(one.kind == "warning" for one in check.cautions):
         return ""
     unsettled = {one.claim for one in check.claims if not one.verdict.decided}
     claim = next((one for one in claims if unsettled & {one.text, one.statement}), None)

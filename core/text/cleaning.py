@@ -13,6 +13,8 @@ from tipline.core.text.folding import fold, words
 from tipline.core.text.legacy_font import in_unicode
 from tipline.core.text.sinhala_typing import mended
 
+HIDDEN = "×××"
+"""Stands for a secret that was masked. Cleaning keeps it."""
 _SIGN_OFF = regex.compile(r"(?<=[—–-] ?[^\n]{0,60})\(@\w{1,20}\) (?:\p{L}+ \d{1,2}, |\d{1,2} de \p{L}+ de )\d{2,4}")
 _LINK = regex.compile(
     r"(?:https?://|\bwww\.|pic\.twitter\.com/|(?<![\w.@-])(?:[a-z0-9-]{1,40}\.){1,3}"
@@ -57,7 +59,7 @@ def clean(text: str) -> Cleaned:
     lines = (" ".join(line.split()) for line in _once(text.replace(_PAUSE, " ")).split("\n"))
     text = regex.sub(r"\n{3,}", "\n\n", "\n".join(lines))
     text = regex.sub(r"([!?¡¿])\1+", r"\1", text).strip().strip(",;: \n")
-    return Cleaned(text if "?" in text or words(text) else "", tuple(links))
+    return Cleaned(text if "?" in text or HIDDEN in text or words(text) else "", tuple(links))
 
 
 def with_plain_tags(text: str) -> str:

@@ -1,10 +1,10 @@
-"""Hiding the personal details in a claim: phone and account numbers, email addresses and handles."""
+"""Hiding personal details: codes, card and identity numbers always; phones, accounts and addresses where needed."""
 
 from collections.abc import Iterable
 
 import regex
 
-from tipline.core.text.cleaning import clean
+from tipline.core.text.cleaning import HIDDEN, clean
 
 MASK = "•••"
 FEWEST_DIGITS = 7
@@ -27,16 +27,41 @@ _NOT_PERSONAL = regex.compile(
     # A round amount, and one with thousands' points that is too short for a phone number.
     r"|[1-9]\d{0,2}(?:[. ]?\d{3})?(?:[. ]?000){2,}|[1-9]\d?[. ]?\d00[. ]?000|[1-9]\d?\.\d{3}\.\d{3}"
 )
-_CODE_WORD = r"(?:\b(?:code|otp|pin|cvv|cvc|passcode|password|c[oó]digo|clave|contraseña|kethaya)\b|කේත|මුරපද|කෝඩ්)"
-_CODE = r"(?<![\w.,-])(?:(?=[\w-]*\d{3})[A-Za-z\d-]{3,12}|\d{3} \d{3})(?!\w| \d{3}\b|[.,]\d)"
-_NEAR_CODE_WORD = regex.compile(
-    rf"(?<={_CODE_WORD}[^.!?\n]{{0,40}}){_CODE}|{_CODE}(?=[^.!?\n]{{0,40}}{_CODE_WORD})", regex.I
+_CODE_WORD = (
+    r"(?:\b(?:codes?|otp|pin|nip|cvv|cvc|passcode|password|c[oó]digo|clave|contraseña|kethaya|murapadaya|verifica\w+)\b"
+    r"|(?:කේත|මුරපද|කෝඩ්|පින්|ඕටීපී)\S*)"
+)
+_ID_WORD = (
+    r"(?:\b(?:nic|id|dni|nie|ssn|c[eé]dula|cuil|passport|pasaporte|identity|identidad|card|tarjeta)\b"
+    r"|(?:හැඳුනුම්|අයිඩී|පාස්පෝට්|කාඩ්)\S*)"
+)
+_IS = r"\W{0,3}(?:(?:number|no|is|was|es|era|eka|එක|අංකය|thamai)\W{1,3}){0,2}"
+_NOT_AN_AMOUNT = r"(?<![$€£]|\b(?:rs|lkr|usd|රු)\.? ?)(?!\d*000\b)"
+_LONG_CODE = rf"{_NOT_AN_AMOUNT}(?:(?:[A-Z]-)?\d{{5,8}}|\d{{3}}[ -]\d{{3}})"
+_SECRETS = {
+    "card": rf"(?!{_YEAR}\W{_YEAR})[2-6]\d{{3}}(?:(?:[ .-]?\d{{4}}){{3}}|[ -]?\d{{6}}[ -]?\d{{5}})(?<!0{{6}})",
+    "Sri Lankan NIC": rf"\d{{9}} ?[VX]|{_YEAR}[0-35-8]\d{{7}}(?<!0{{6}})",
+    "Spanish DNI or NIE": r"(?:[XYZ]-?\d{7}|\d{8})-?[A-Z]",
+    "Mexican CURP": r"[A-Z]{4}\d{6}[HM][A-Z]{5}\w\d",
+    "social security number": r"\d{3}-\d\d-\d{4}",
+    "named number": rf"(?<={_ID_WORD}{_IS})(?:[A-Z]{{0,2}}\d{{6,19}}|\d{{1,3}}(?:\.\d{{3}}){{2,3}})(?<!000)",
+    "named code": rf"(?<={_CODE_WORD}{_IS})(?:\d{{3,8}}(?: \d{{3}})?|(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d@#]{{5,30}})(?<!00)",
+    "code near its name": rf"(?<={_CODE_WORD}.{{0,60}}){_LONG_CODE}|{_LONG_CODE}(?=.{{0,60}}{_CODE_WORD})",
+    "short code first": rf"\d{{4}}(?= (?:is your|es tu|es su) .{{0,30}}{_CODE_WORD})",
+}
+_SECRET = regex.compile(
+    # It is a whole token, and no part of a link, a date or a longer figure.
+    r"(?=[A-Z@#-]{0,30}\d)(?<![\w/+]|[?&]\w{1,30}=|\d[.,\p{Pd}]|\d (?=\d{3}\b))"
+    rf"(?:{'|'.join(_SECRETS.values())})"
+    r"(?![\w%]|[.,\p{Pd}]\d| \d{3}\b)",
+    regex.I | regex.S,
 )
 
 
-def without_codes(text: str) -> str:
-    """Hides a one-time code, PIN or password with digits in it, where its sentence calls it that."""
-    return _NEAR_CODE_WORD.sub(MASK, text)
+def without_secrets(text: str) -> str:
+    """Hides card and identity numbers, and a one-time code, PIN or password near a word that calls it one. Amounts
+    stay. The text never grows."""
+    return _SECRET.sub(HIDDEN, text)
 
 
 def handles_in(text: str) -> tuple[str, ...]:
@@ -50,7 +75,7 @@ def masked(text: str, handles: Iterable[str] = ()) -> str:
         text = pattern.sub(MASK, text)
     for handle in sorted(handles, key=len, reverse=True):
         text = regex.sub(rf"(?<!\w){regex.escape(handle)}(?!\w)", MASK, text)
-    return _DIGITS.sub(_unless_public, text)
+    return _DIGITS.sub(_unless_public, without_secrets(text).replace(HIDDEN, MASK))
 
 
 def _unless_public(found: regex.Match[str]) -> str:

@@ -13,8 +13,8 @@ def right_answer(task, material):
     return _ANSWERERS[task](material) if task in _ANSWERERS else None
 
 
-def understood(*claims, more=False):
-    return {"claims": list(claims), "more": more}
+def understood(*claims, more=False, harms=()):
+    return {"claims": list(claims), "more": more, "harms": list(harms)}
 
 
 def compared(relations):
@@ -38,8 +38,8 @@ def _written(task):
 
 
 def _understand(material):
-    claims = _written("understand").get(material["message"])
-    return None if claims is None else understood(*claims)
+    asked = next((one for one in questions("understand") if one.message == material["message"]), None)
+    return asked and understood(*_written("understand").get(asked.message, ()), harms=asked.harms)
 
 
 def _same_claim(material):

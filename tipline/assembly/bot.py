@@ -105,7 +105,12 @@ def _loops(
     group_handler, counter = None, SightingCounter(identity, WeekSettings.load().schedule)
     if members:
         group_handler = GroupHandler(
-            groups, members, Watch(database, identity, jobs, groups, members, waiting, counter), posts, jobs, outbox
+            groups,
+            members,
+            Watch(database, identity, jobs, groups, members, waiting, counter, outbox),
+            posts,
+            jobs,
+            outbox,
         )
     dispatcher = Dispatcher(
         database,
@@ -126,7 +131,17 @@ def _loops(
     return [
         dispatcher.run(),
         JobReplies(
-            database, identity, waiting, outbox, parts.senders, follows, groups, parts.channels, metrics, counter
+            database,
+            identity,
+            waiting,
+            parts.inbox,
+            outbox,
+            parts.senders,
+            follows,
+            groups,
+            parts.channels,
+            metrics,
+            counter,
         ).run(),
         ReplySender(outbox, jobs, posts, parts.channels, metrics).run(),
         Rechecks(database, identity, jobs, repeats, follows, waiting).run(),

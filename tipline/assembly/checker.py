@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.language_model import open_language_model
-from tipline.assembly.models import load_models
+from tipline.assembly.models import load_models, load_triage
 from tipline.assembly.research import build_researcher
 from tipline.assembly.safety import load_helplines
 from tipline.assembly.statistics import build_statistics
@@ -62,7 +62,7 @@ async def open_checker(
         stages = Stages(
             archive=archive,
             attachments=LazyImageVerifier(image_verifier),
-            safeguards=Safeguards(helplines, database),
+            safeguards=Safeguards(helplines, load_triage(settings, models), database),
             matcher=matcher,
             links=LinkReader(web),
             statistics=build_statistics(settings, web, database),

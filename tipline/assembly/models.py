@@ -2,6 +2,7 @@
 
 from tipline.core.models.priority import ModelPriority
 from tipline.core.models.text_models import Embedder, Nli, Reranker, TextModels
+from tipline.core.safety.triage import ENCODER, Triage
 from tipline.settings import Settings, SettingsGroup
 
 # The shipped coefficients were fitted to these three, so they are not settings.
@@ -11,7 +12,7 @@ RERANKER = "cross-encoder/mmarco-mMiniLMv2-L12-H384-v1"
 
 
 class ModelSettings(SettingsGroup):
-    embedder: str = "sentence-transformers/LaBSE"
+    embedder: str = ENCODER
 
 
 def load_models(settings: Settings) -> TextModels:
@@ -23,3 +24,9 @@ def load_models(settings: Settings) -> TextModels:
         reranker=Reranker(RERANKER, settings.cache, priority),
         priority=priority,
     )
+
+
+def load_triage(settings: Settings, models: TextModels) -> Triage:
+    """The triage is fitted to the default embedder, and loads it too if matching uses another."""
+    shared = models.multilingual.name == ENCODER
+    return Triage(models.multilingual if shared else Embedder(ENCODER, settings.cache, models.priority))

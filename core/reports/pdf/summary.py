@@ -2,6 +2,7 @@
 
 from reportlab.platypus import Flowable, KeepTogether
 
+from tipline.core.domain.caution import LEADING, Caution
 from tipline.core.domain.check import Check, Outcome
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports import phrases
@@ -23,9 +24,12 @@ def summary(check: Check) -> list[Flowable]:
     language, claims = check.language, phrases.claims_of(check)
     title = phrases.verdict_word(language, check.verdict)
     note = phrases.caveat(check) or _basis(check)
-    story: list[Flowable] = [Banner(SIGNS[check.verdict], title, note, theme.VERDICT_COLOURS[check.verdict]), gap(14)]
-    for caution in check.cautions:
-        story += [panel(lines(caution.text, theme.STRONG, INSIDE), theme.VERDICT_COLOURS[Verdict.MISLEADING]), gap(10)]
+    story = [
+        *(part for one in check.cautions if one.kind in LEADING for part in _caution(one)),
+        Banner(SIGNS[check.verdict], title, note, theme.VERDICT_COLOURS[check.verdict]),
+        gap(14),
+        *(part for one in check.cautions if one.kind not in LEADING for part in _caution(one)),
+    ]
     if check.verdict == Verdict.NO_CLAIM:
         return [*story, *lines(phrases.nothing_checked(check), theme.BODY, theme.WIDTH)]
 
@@ -43,6 +47,13 @@ def summary(check: Check) -> list[Flowable]:
 def claim_title(check: Check, claim: Outcome, number: int) -> str:
     verdict = phrases.verdict_word(check.language, claim.verdict)
     return say(check.language, "report.claim_number", number=number, verdict=verdict)
+
+
+def _caution(caution: Caution) -> list[Flowable]:
+    colour = theme.VERDICT_COLOURS[Verdict.FALSE if caution.heading else Verdict.MISLEADING]
+    text = [line for one in caution.text.splitlines() if one for line in lines(one, theme.STRONG, INSIDE)]
+    heading = [Banner(SIGNS[Verdict.MISLEADING], caution.heading, "", colour), gap(6)] if caution.heading else []
+    return [*heading, panel(text, colour), gap(10)]
 
 
 def _basis(check: Check) -> str:

@@ -1,0 +1,1 @@
+"""Fits and measures the classifier of follow-ups."""
