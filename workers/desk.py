@@ -1,4 +1,4 @@
-"""The desk's work that needs the models: grouping rumours, and keeping its verdicts and wordings in the archive."""
+"""The desk's work that needs the models: grouping rumours, and archiving its verdicts, wordings and ratings."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import delete, exists, select, update
 
 from tipline.core.archive.store import Archive, Change
+from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.domain.entries import FactCheck
 from tipline.core.image_verification.gallery import Gallery
 from tipline.core.jobs.job import Stage
@@ -25,6 +26,7 @@ from tipline.core.storage.database import Database
 ARCHIVING_SECONDS = 0.3
 GROUPING_SECONDS = 1.0
 WORDINGS_SECONDS = 1.0
+RATINGS_SECONDS = 1.0
 TURN = timedelta(seconds=60)
 
 
@@ -39,6 +41,7 @@ class DeskWork:
         await until_first(
             keep_doing(self.archive_verdicts, ARCHIVING_SECONDS),
             keep_doing(self.archive_wording, WORDINGS_SECONDS),
+            keep_doing(UnratedEntries(self.database, self.archive).store_editor_ratings, RATINGS_SECONDS),
             keep_doing(self._group, GROUPING_SECONDS),
         )
 

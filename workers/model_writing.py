@@ -1,12 +1,16 @@
-"""The language model's background work: its exam, and the wordings and translations of fact-checks."""
+"""The language model's background work: its exam, fact-checks' wordings and translations, and unrated posts."""
 
+import asyncio
 from dataclasses import dataclass
 
 from sqlalchemy import delete, exists, select
 
 from tipline.core.archive.model_texts import ModelTexts, TextRequest
+from tipline.core.archive.ratings import Ratings
 from tipline.core.archive.text_requests import TextKind, reason_of, useful_texts
+from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.claims.rewording import translate_reason, write_wordings
+from tipline.core.domain.entries import Article
 from tipline.core.exam.examined_model import RETRY_SECONDS, ExaminedModel
 from tipline.core.jobs.repeats import repeats
 from tipline.core.jobs.tables import jobs
@@ -14,6 +18,7 @@ from tipline.core.judging.cues import cues
 from tipline.core.loops import keep_doing, until_first
 from tipline.core.models.language_model import LANGUAGE_NAMES
 from tipline.core.models.token_usage import TokenUsage
+from tipline.core.publishers.model_reading import checked_reading, read_post
 
 IDLE_SECONDS = 2.0
 UNANSWERED_SECONDS = 120.0
@@ -25,21 +30,40 @@ class ModelWriting:
     texts: ModelTexts
     usage: TokenUsage
     """With the part of the daily budget after which the rest is left to users."""
+    unrated: UnratedEntries
+    ratings: Ratings
 
     async def run(self) -> None:
         await until_first(keep_doing(self._examine, RETRY_SECONDS), keep_doing(self.write_next, IDLE_SECONDS))
 
     async def write_next(self) -> float | None:
-        """Writes one text, unless a user is waiting. Returns the pause before the next, as `keep_doing` takes it."""
+        """Writes one text or reads one post, unless a user is waiting. Returns the pause, as `keep_doing` takes it."""
         kinds: list[TextKind] = [*LANGUAGE_NAMES] if await self.model.trust("translation") else []
         if await self.model.trust("wordings"):
             kinds.append("wordings")
         async with self.texts.database.reading() as connection:
             busy = await connection.scalar(select(exists().where(jobs.c.due_at.is_not(None), ~jobs.c.background)))
-        request = None if busy or await self.usage.over_budget() else await self.texts.take(kinds)
-        if request is None:
+        if busy or await self.usage.over_budget():
             return None
-        return 0 if await self._answer(request) else UNANSWERED_SECONDS
+        if request := await self.texts.take(kinds):
+            return 0 if await self._answer(request) else UNANSWERED_SECONDS
+        if await self.unrated.any_for_model() and await self.model.trust("post_rating"):
+            return 0 if await self._read_post() else UNANSWERED_SECONDS
+        return None
+
+    async def _read_post(self) -> bool:
+        """False if the model gave no answer."""
+        taken = await self.unrated.take_for_model()
+        if taken is None or not isinstance(article := taken.entry, Article):
+            return True
+        if cues("instruction", f"{article.title}\n{article.text}"):
+            await self.unrated.save_reading(taken, None)
+            return True
+        if answer := await read_post(self.model, article.title, article.text):
+            await self.unrated.save_reading(
+                taken, await asyncio.to_thread(checked_reading, article, answer, self.ratings)
+            )
+        return answer is not None
 
     async def _examine(self) -> None:
         await self.model.examine()

@@ -17,6 +17,9 @@ RATED = (Verdict.TRUE, Verdict.FALSE, Verdict.MISLEADING, Verdict.UNVERIFIED)
 _AROUND = regex.compile(r"^[^\p{L}\p{N}?¿]+|[^\p{L}\p{M}\p{N}?¿]+$")
 _BETWEEN = regex.compile(r"[\s_\p{Pd}]+")
 _EXPLAINED = regex.compile(r"[:.!]\s|\s\p{Pd}\s")
+_TRANSLATED = regex.compile(r"[/|()]|\s\p{Pd}\s")
+_LATIN = regex.compile(r"\p{Latin}")
+_OTHER_SCRIPT = regex.compile(r"[^\P{L}\p{Latin}\p{Sinhala}]")
 _LONGEST = 500
 
 
@@ -38,6 +41,8 @@ class Ratings:
         """Returns the verdict for a publisher's rating, or None if the rating is unknown."""
         if known := self._meanings.get(_key(words)):
             return known
+        if halves := self._halves(words):
+            return halves.pop() if len(halves) == 1 else None
         # "False. The video is from 2015" is still false, but what follows "True." may take it back.
         opening, *explanation = _EXPLAINED.split(words, maxsplit=1)
         verdict = self._meanings.get(_key(opening))
@@ -45,6 +50,14 @@ class Ratings:
             return None
         # "False - half true" is two ratings.
         return verdict if self._meanings.get(_key(explanation[0]), verdict) is verdict else None
+
+    def _halves(self, words: str) -> set[Verdict | None]:
+        """The verdicts of a rating in two languages, such as "අසත්‍යයි / False"; empty if it is no such thing. A half in a
+        script that we do not read is taken for a translation."""
+        halves = [half for half in _TRANSLATED.split(words[:_LONGEST]) if half.strip()]
+        verdicts = {self._meanings.get(_key(half)) for half in halves if not _OTHER_SCRIPT.search(half)}
+        two_scripts = len({bool(_LATIN.search(half)) for half in halves}) == 2
+        return verdicts if len(halves) == 2 and (two_scripts or None not in verdicts) else set()
 
 
 def _meanings_in(path: Path) -> dict[str, Verdict]:

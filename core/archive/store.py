@@ -12,7 +12,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive import tables
 from tipline.core.archive.keys import text_key, url_key
-from tipline.core.archive.tables import entries, images, model_texts, parts
+from tipline.core.archive.tables import Awaits, entries, images, model_texts, parts
 from tipline.core.archive.text_requests import is_new, request_again, request_texts, useful_texts
 from tipline.core.archive.vectors import Part, Vectoriser
 from tipline.core.domain.entries import Article, Entry, FactCheck
@@ -77,7 +77,7 @@ class Archive:
         async with self._database.writing() as connection:
             live = (entries.c.kind == kind.kind) & (entries.c.url == url) & entries.c.body.is_not(None)
             if entry_id := await connection.scalar(select(entries.c.id).where(live)):
-                blank = dict.fromkeys(("body", "embedder", "url_key", "claim_key", "image"))
+                blank = dict.fromkeys(("body", "embedder", "url_key", "claim_key", "image", "awaits"))
                 change = await last_change(connection) + 1
                 await connection.execute(update(entries).where(live).values(change=change, **blank))
                 await connection.execute(delete(parts).where(parts.c.entry_id == entry_id))
@@ -142,11 +142,12 @@ class Archive:
         async with self._database.reading() as connection:
             return str(await connection.scalar(select(tables.archive.c.id))), await last_change(connection)
 
+    async def has_own_vectors(self) -> bool:
+        return not await self._other_embedder()
+
     async def require_own_vectors(self) -> None:
         """Raises if the stored vectors come from other embedding models, since two models' vectors must not mix."""
-        async with self._database.reading() as connection:
-            other = await connection.scalar(select(entries.c.embedder).where(self._by_another_model()).limit(1))
-        if other:
+        if other := await self._other_embedder():
             raise TiplineError(
                 f"The archive was embedded with {other}, not {self.vectoriser.embedder}; "
                 "run `tipline reindex`, or set TIPLINE_EMBEDDER back."
@@ -176,6 +177,10 @@ class Archive:
             page.pop(stored.id, None)
             page[stored.id] = stored
         return page
+
+    async def _other_embedder(self) -> str:
+        async with self._database.reading() as connection:
+            return await connection.scalar(select(entries.c.embedder).where(self._by_another_model()).limit(1)) or ""
 
     def _by_another_model(self) -> ColumnElement[bool]:
         # Unlike "!=", two ranges can use the column's index.
@@ -216,6 +221,7 @@ class Archive:
             "body": entry.model_dump_json(),
             "change": change,
             "image": entry.image,
+            "awaits": _awaited(entry),
             "embedder": self.vectoriser.embedder,
             "url_key": url_key(entry.url) if isinstance(entry, FactCheck) else None,
             "claim_key": text_key(entry.claim) if isinstance(entry, FactCheck) else None,
@@ -242,6 +248,12 @@ def _with_what_it_omits(new: FactCheck, old: FactCheck) -> FactCheck:
     fits = {"wordings": True, "timeless": True, "worldwide": not new.country, "note": same_verdict}
     omitted = [name for name, fitting in fits.items() if same_claim and fitting and name not in new.model_fields_set]
     return new.model_copy(update={name: getattr(old, name) for name in omitted})
+
+
+def _awaited(entry: Entry) -> Awaits | None:
+    if isinstance(entry, FactCheck):
+        return Awaits.EDITOR if entry.in_doubt else None
+    return Awaits.MODEL if entry.awaits_rating else None
 
 
 def _at_any(batch: Sequence[Entry]) -> ColumnElement[bool]:

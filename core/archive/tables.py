@@ -1,5 +1,7 @@
 """The archive's tables."""
 
+from enum import StrEnum
+
 from sqlalchemy import (
     Boolean,
     Column,
@@ -15,6 +17,15 @@ from sqlalchemy import (
 )
 
 from tipline.core.storage.schema import Moment, metadata
+
+
+class Awaits(StrEnum):
+    """Whose turn it is to rate an entry. An editor may take any turn."""
+
+    MODEL = "model"
+    RETRY = "retry"
+    EDITOR = "editor"
+
 
 archive = Table(
     "archive",
@@ -36,6 +47,8 @@ entries = Table(
     Column("url_key", String(32), index=True),
     Column("claim_key", String(32), index=True),
     Column("image", Text, index=True),
+    # An `Awaits`, set afresh at each write; null for an entry that waits for no rating.
+    Column("awaits", String(8), index=True),
     UniqueConstraint("kind", "url"),
     Index(None, "kind", "change"),
 )
@@ -64,6 +77,14 @@ model_texts = Table(
     Column("attempts", Integer, nullable=False),
     # Null once it is written.
     Column("due_at", Moment, index=True),
+)
+
+# Fact-checks that an editor has rated, as JSON, until a worker has stored them.
+editor_ratings = Table(
+    "editor_ratings",
+    metadata,
+    Column("url", Text, primary_key=True),
+    Column("body", Text, nullable=False),
 )
 
 images = Table(

@@ -18,6 +18,16 @@ class Note(Value):
     si: str
 
 
+class Published(Value):
+    """What a publisher gave in a claim's place, where that was not plainly the claim."""
+
+    claim: str
+    verdict: Verdict | None
+    """What the publisher's rating means, whatever it is a rating of."""
+    read_by: Literal["rule", "model", "editor"] | None
+    """Who told the claim from it. None while it is in doubt."""
+
+
 class FactCheck(Value):
     kind: ClassVar[str] = "fact_check"
 
@@ -48,6 +58,12 @@ class FactCheck(Value):
     wordings: tuple[str, ...] = ()
     """Other ways to say the claim, in any language or script. Each is indexed, and leads to this fact-check."""
     note: Note | None = None
+    as_published: Published | None = None
+
+    @property
+    def in_doubt(self) -> bool:
+        """Its claim may be the publisher's denial, or no claim at all, so its rating is never used or shown."""
+        return self.as_published is not None and self.as_published.read_by is None
 
 
 class Article(Value):
@@ -61,6 +77,10 @@ class Article(Value):
     date: datetime.date | None = None
     language: str | None = None
     image: str | None = None
+    awaits_rating: bool = False
+    """It is a fact-checker's post whose claim and rating could not be read."""
+    quoted_claims: tuple[str, ...] = ()
+    """What such a post sets apart from its own words, in a box or a block quotation."""
 
 
 Entry = FactCheck | Article

@@ -19,6 +19,8 @@ from tipline.core.judging.worded_explanation import word_explanation
 from tipline.core.matching.second_opinion import Opinion, opinions_on
 from tipline.core.models.language_model import LanguageModel
 from tipline.core.models.model_client import instructions
+from tipline.core.publishers.headlines import grammar_of
+from tipline.core.publishers.model_reading import read_post
 from tipline.core.research.queries import ARCHIVE, plan_by_model
 from tipline.core.text.language import Language
 from tipline.core.value import Value
@@ -132,6 +134,24 @@ class TranslationQuestion(Question):
         return holds(translation, self.says) and holds_none(translation, self.never)
 
 
+class PostRatingQuestion(Question):
+    title: str
+    text: str
+    verdicts: tuple[str, ...]
+    """The right answers."""
+    says: Patterns = ()
+    negative: bool | None = None
+    """Whether the checked claim is."""
+
+    async def is_answered_by(self, model: LanguageModel) -> bool:
+        read = await read_post(model, self.title, self.text)
+        if read is None or read.verdict not in self.verdicts:
+            return False
+        right_way_round = self.negative in (None, grammar_of(read.claim).denies(read.claim))
+        quoted = read.is_quoted_from(self.title, self.text)
+        return read.verdict == "none" or (right_way_round and quoted and holds(read.claim, self.says))
+
+
 TASKS: dict[str, type[Question]] = {
     "understand": UnderstandQuestion,
     "same_claim": SameClaimQuestion,
@@ -140,6 +160,7 @@ TASKS: dict[str, type[Question]] = {
     "explanation": ExplanationQuestion,
     "wordings": WordingsQuestion,
     "translation": TranslationQuestion,
+    "post_rating": PostRatingQuestion,
 }
 
 

@@ -119,4 +119,5 @@ def _text_of(entry: Entry) -> str:
     """A fact-check's claim is the rumour, so it goes only with its rating."""
     if isinstance(entry, Article):
         return ". ".join(filter(None, (entry.title, entry.text[:TEXT_LIMIT])))
-    return (". ".join(filter(None, (entry.title, entry.summary))) or f"{entry.rating}: {entry.claim}")[:TEXT_LIMIT]
+    rated = "" if entry.in_doubt else f"{entry.rating}: {entry.claim}"
+    return (". ".join(filter(None, (entry.title, entry.summary))) or rated)[:TEXT_LIMIT]

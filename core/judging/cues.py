@@ -6,7 +6,7 @@ from typing import Literal
 from tipline.core.data_files import read_toml, shipped
 from tipline.core.text.folding import words
 
-Cue = Literal["government", "wrongdoing", "instruction", "changing"]
+Cue = Literal["government", "wrongdoing", "instruction", "changing", "retelling"]
 
 
 def cues(kind: Cue, text: str) -> set[str]:

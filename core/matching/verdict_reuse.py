@@ -106,7 +106,7 @@ def forwarded_fact_check(fact_check: FactCheck, language: Language) -> ClaimChec
 
 
 def decider(fact_check: FactCheck) -> Decider:
-    rating = None if fact_check.rating_inferred else fact_check.rating
+    rating = None if fact_check.rating_inferred or fact_check.in_doubt else fact_check.rating
     return Decider(kind="publisher", publisher=fact_check.publisher, rating=rating, date=fact_check.date)
 
 

@@ -1,10 +1,8 @@
 """From a post and its page to what the archive should hold: rated claims if they can be told, else an article."""
 
-import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
-from fnmatch import fnmatchcase
 
 import regex
 from lxml import etree, html
@@ -15,11 +13,11 @@ from tipline.core.archive.keys import url_key
 from tipline.core.archive.ratings import Ratings
 from tipline.core.domain.entries import Article, Entry, FactCheck
 from tipline.core.domain.verdict import Verdict
-from tipline.core.publishers.headlines import Headlines, Rating
+from tipline.core.publishers.headlines import Headlines, Rating, language_of
 from tipline.core.publishers.posts import Post, SourceError, address, day
 from tipline.core.publishers.sources import PublisherSource
-from tipline.core.publishers.statements import boxed_claims, boxed_ratings, is_one_statement, marked_up
-from tipline.core.text.detection import detect
+from tipline.core.publishers.stated_claims import with_rated_claim
+from tipline.core.publishers.statements import block_quotations, boxed_claims, given_rating, is_one_statement, marked_up
 from tipline.core.text.sentences import sentence_spans
 from tipline.core.web.addresses import parse
 from tipline.core.web.client import Response
@@ -91,7 +89,11 @@ class PostReader:
             reading = self._unmarked(source, post, tree)
         else:
             raise SourceError(f"{post.url} has no readable text.")
-        return PostContent(reading.entries, reading.date, reading.stated, first_title or title)
+        checks = [entry for entry in reading.entries if isinstance(entry, FactCheck)]
+        if checks and post.text and all(check.in_doubt for check in checks):
+            article = self._article(source, post, tree, [check.claim for check in checks])
+            reading = replace(reading, entries=[*checks, article])
+        return replace(reading, page_title=first_title or title)
 
     def _stated(self, source: PublisherSource, post: Post, reviews: Sequence[FactCheck]) -> PostContent:
         entries = [
@@ -107,44 +109,48 @@ class PostReader:
             for review in reviews
             if _in_our_scripts(review.claim)
         ]
-        return PostContent(entries, entries[0].date if entries else post.date, stated=True)
+        return PostContent([*map(with_rated_claim, entries)], entries[0].date if entries else post.date, stated=True)
 
     def _unmarked(self, source: PublisherSource, post: Post, tree: html.HtmlElement | None) -> PostContent:
         if not _in_our_scripts(f"{post.title} {post.text[:1000]}"):
             return PostContent([], post.date)
-        language = _language(f"{post.title}\n{post.text}")
-        rated = not source.news and re.search(source.rated_links, post.url)
-        if rated and (reading := self._rated(source, post, tree, language)):
+        if not source.may_rate(post.url):
+            return PostContent([self._article(source, post, None, ())], post.date)
+        if reading := self._rated(source, post, tree):
             return reading
-        article = Article(
+        article = self._article(source, post, tree, boxed_claims(post.text, tree, source.claim_xpath))
+        return PostContent([article.model_copy(update={"awaits_rating": True})], post.date)
+
+    def _article(
+        self, source: PublisherSource, post: Post, tree: html.HtmlElement | None, claims: Sequence[str]
+    ) -> Article:
+        text = _shortened(post.text, LONGEST_ARTICLE)
+        spaced = " ".join(text.split())
+        return Article(
             url=post.url,
-            text=_shortened(post.text, LONGEST_ARTICLE),
+            text=text,
             tier=self._credibility.tier(post.url),
             title=post.title[:LONGEST_TITLE],
             publisher=source.publisher_of(post.url) or source.publisher,
             date=post.date,
-            language=language,
+            language=language_of(f"{post.title}\n{post.text}"),
             image=post.image,
+            quoted_claims=(*claims, *(quoted for quoted in block_quotations(tree) if quoted in spaced)),
         )
-        return PostContent([article], post.date)
 
-    def _rated(
-        self, source: PublisherSource, post: Post, tree: html.HtmlElement | None, language: str
-    ) -> PostContent | None:
-        claims = boxed_claims(post.text, tree, source.claim_xpath)
-        boxed = boxed_ratings(post.text, tree, source.rating_xpath, self.ratings)
-        given = [*boxed, *_category_ratings(source, post)]
-        # A box outranks a category, but not when one says true and the other does not.
-        foremost = {self.ratings.verdict(words) for words in boxed or given}
-        is_true = {self.ratings.verdict(words) is Verdict.TRUE for words in given}
-        if len(claims) > 1 or len(foremost) > 1 or len(is_true) > 1:
+    def _rated(self, source: PublisherSource, post: Post, tree: html.HtmlElement | None) -> PostContent | None:
+        claims = [post.claim] if post.claim else boxed_claims(post.text, tree, source.claim_xpath)
+        words = given_rating(source, post, tree, self.ratings)
+        if len(claims) > 1 or words is None:
             return None
-        words, verdict = (given[0], foremost.pop()) if given else ("", None)
+        verdict = self.ratings.verdict(words)
         if words and claims and is_one_statement(claims[0]):
-            return PostContent([self._fact_check(source, post, claims[0], words, verdict)], post.date, stated=True)
+            check = with_rated_claim(self._fact_check(source, post, claims[0], words, verdict), labelled=not post.claim)
+            return PostContent([check], post.date, stated=True)
         if words and not verdict:
             return None
         rating = Rating(words, verdict) if verdict else None
+        language = language_of(f"{post.title}\n{post.text}")
         if pair := self._headlines.read(post.title, language, rating, rates_quotations=source.rates_quotations):
             check = self._fact_check(source, post, pair.claim, pair.rating.words, pair.rating.verdict)
             return PostContent([check.model_copy(update={"rating_inferred": rating is None})], post.date)
@@ -162,18 +168,9 @@ class PostReader:
             title=post.title[:LONGEST_TITLE],
             summary=_shortened(post.summary, LONGEST_SUMMARY),
             date=post.date,
-            language=_language(claim),
+            language=language_of(claim),
             image=post.image,
         )
-
-
-def _category_ratings(source: PublisherSource, post: Post) -> list[str]:
-    return [
-        words
-        for category in post.categories
-        for key, words in source.categories.items()
-        if words and fnmatchcase(category.lower(), key.lower())
-    ]
 
 
 def _without_site_name(title: str, source: PublisherSource) -> str:
@@ -194,12 +191,6 @@ def _is_front_page(url: str) -> bool:
 def _in_our_scripts(text: str) -> bool:
     """Checks of negation, names and figures cannot read other scripts, so a match with them could not be trusted."""
     return len(_OUR_LETTER.findall(text)) >= 0.8 * len(_LETTER.findall(text))
-
-
-def _language(text: str) -> str:
-    """Publishers do not romanise; what looks so is English full of Sri Lankan names."""
-    detected = detect(text)
-    return "en" if detected.romanised else detected.language
 
 
 def _shortened(text: str, longest: int) -> str:

@@ -31,10 +31,16 @@ class Post(Value):
     image: str | None = None
     categories: tuple[str, ...] = ()
     reviews: tuple[FactCheck, ...] = ()
+    claim: str = ""
+    rating: str = ""
+    """Both from the JSON fields that the source names."""
 
     @property
     def stamp(self) -> str:
-        return digest(self.model_dump_json(include={"title", "modified", "categories", "reviews"}))
+        listed = self.model_dump_json(
+            include={"title", "modified", "categories", "reviews"}, exclude={"reviews": {"__all__": {"as_published"}}}
+        )
+        return digest(listed, *filter(None, (self.claim, self.rating)))
 
 
 def digest(*texts: str) -> str:

@@ -64,7 +64,8 @@ class PublisherSource(BaseModel):
     categories: dict[str, str] = {}
     claim_xpath: XPath = ""
     rating_xpath: XPath = ""
-    fields: dict[Literal["url", "title", "text", "date", "image"], str] = {}
+    rating_sentence: Pattern = ""
+    fields: dict[Literal["url", "title", "text", "date", "image", "claim", "rating"], str] = {}
     hosts: dict[str, str] = {}
 
     @model_validator(mode="after")
@@ -72,8 +73,10 @@ class PublisherSource(BaseModel):
         needed = {"listing": "links", "json": "fields", "datacommons": "hosts"}.get(self.reader)
         if needed and not getattr(self, needed):
             raise ValueError(f"the {self.reader} reader needs `{needed}`")
-        if self.fields and "url" not in self.fields:
+        if self.fields and self.reader != "wordpress" and "url" not in self.fields:
             raise ValueError("`fields` needs `url`")
+        if self.rating_sentence and re.compile(self.rating_sentence).groups != 1:
+            raise ValueError("`rating_sentence` needs one group in brackets, around the rating")
         if self.more and "{page}" not in self.more:
             raise ValueError("`more` needs {page} where the page's number goes")
         return self
@@ -83,6 +86,9 @@ class PublisherSource(BaseModel):
         """Changes when an edit could change what is read."""
         pace = {"enabled", "every_minutes", "delay_seconds"}
         return hashlib.sha256(self.model_dump_json(exclude=pace, exclude_defaults=True).encode()).hexdigest()[:16]
+
+    def may_rate(self, url: str) -> bool:
+        return not self.news and bool(re.search(self.rated_links, url))
 
     def publisher_of(self, url: str) -> str | None:
         """None unless the address is this source's to publish: a feed may link to anyone."""

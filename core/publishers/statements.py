@@ -1,8 +1,9 @@
-"""The claims and ratings that a page states outright: in ClaimReview markup, or in a labelled box."""
+"""The claims and ratings that a page states outright: in ClaimReview markup, a labelled box or a closing sentence."""
 
 import json
 import re
 from contextlib import suppress
+from fnmatch import fnmatchcase
 from typing import Any
 
 import json_repair
@@ -12,6 +13,9 @@ from tipline.core.archive.claim_review import fact_checks_in, nodes_in
 from tipline.core.archive.files.fields import printable
 from tipline.core.archive.ratings import Ratings
 from tipline.core.domain.entries import FactCheck
+from tipline.core.domain.verdict import Verdict
+from tipline.core.publishers.posts import Post
+from tipline.core.publishers.sources import PublisherSource
 
 LONGEST_BROKEN_MARKUP = 50_000
 LONGEST_BOXED_CLAIM = 600
@@ -45,11 +49,37 @@ def is_one_statement(claim: str) -> bool:
     return len(claim.split()) > 2 and len(claim) <= LONGEST_BOXED_CLAIM
 
 
-def boxed_ratings(text: str, tree: html.HtmlElement | None, xpath: str, ratings: Ratings) -> list[str]:
+def given_rating(source: PublisherSource, post: Post, tree: html.HtmlElement | None, ratings: Ratings) -> str | None:
+    """The post's rating words. Empty if it has none, and None if it has some that disagree."""
+    boxed = [post.rating] if post.rating else _boxed_ratings(post.text, tree, source.rating_xpath, ratings)
+    if source.rating_sentence:
+        # The last one only, since a post may recall how it rated other claims.
+        boxed += re.findall(source.rating_sentence, post.text)[-1:]
+    given = [*boxed, *_category_ratings(source, post)]
+    # A box outranks a category, but not when one says true and the other does not.
+    foremost = {ratings.verdict(words) for words in boxed or given}
+    is_true = {ratings.verdict(words) is Verdict.TRUE for words in given}
+    return None if len(foremost) > 1 or len(is_true) > 1 else next(iter(given), "")
+
+
+def _category_ratings(source: PublisherSource, post: Post) -> list[str]:
+    return [
+        words
+        for category in post.categories
+        for key, words in source.categories.items()
+        if words and fnmatchcase(category.lower(), key.lower())
+    ]
+
+
+def _boxed_ratings(text: str, tree: html.HtmlElement | None, xpath: str, ratings: Ratings) -> list[str]:
     """Without an XPath, only words that are known as a rating are taken for one."""
     if xpath:
         return sorted(_at(tree, xpath))
     return [words.strip(" .") for words in _RATING.findall(text) if ratings.verdict(words)]
+
+
+def block_quotations(tree: html.HtmlElement | None) -> list[str]:
+    return sorted(_at(tree, "//blockquote//p | //blockquote[not(.//p)]"))
 
 
 def _at(tree: html.HtmlElement | None, xpath: str) -> set[str]:

@@ -11,7 +11,8 @@ from tipline.core.publishers.posts import Post, digest
 
 
 def digests(reading: PostContent) -> frozenset[str]:
-    return frozenset(map(_digest, reading.entries))
+    """An article that stands beside a fact-check is left out, so that a change to its text is no correction."""
+    return frozenset(entry_digest(entry) for entry in reading.entries if entry.kind == reading.entries[0].kind)
 
 
 async def file_reading(archive: Archive, post: Post, reading: PostContent, before: Receipt) -> Change:
@@ -34,9 +35,12 @@ async def file_reading(archive: Archive, post: Post, reading: PostContent, befor
 
 
 def _may_replace(held: list[Entry], post: Post, reading: PostContent, before: Receipt) -> bool:
-    ours = [old for old in held if _digest(old) in before.entries]
+    ours = [old for old in held if entry_digest(old) in before.entries]
     if digests(reading) == before.entries and len(ours) < len(before.entries):
         # The publisher has changed nothing, so whatever was done to the entry since then stands.
+        return False
+    if held and not before.entries and all(isinstance(new, FactCheck) and new.in_doubt for new in reading.entries):
+        # A bare claim in doubt is worth less than anything that its page gave.
         return False
     if isinstance(reading.entries[0], Article) and any(isinstance(old, Article) and old not in ours for old in held):
         return False
@@ -48,12 +52,14 @@ def _may_replace(held: list[Entry], post: Post, reading: PostContent, before: Re
 
 def _superseded(old: Entry, entries: list[Entry], before: Receipt) -> bool:
     """A claim that an operator added for the same page is theirs to remove."""
-    if isinstance(old, Article) or not _firm(old) or _digest(old) in before.entries:
+    if isinstance(old, Article) or not _firm(old) or entry_digest(old) in before.entries:
         return True
     return any(isinstance(new, FactCheck) and text_key(new.claim) == text_key(old.claim) for new in entries)
 
 
 def _firm(check: FactCheck) -> bool:
+    if check.as_published and check.as_published.read_by in ("model", "editor"):
+        return check.as_published.read_by == "editor"
     return not check.rating_inferred or check.claim_model_written
 
 
@@ -68,8 +74,11 @@ def _in_place(entry: Entry, held: list[FactCheck]) -> Entry:
     return entry
 
 
-def _digest(entry: Entry) -> str:
-    """Of what it says, not of how it is presented."""
-    if isinstance(entry, FactCheck):
-        return digest(entry.claim, entry.rating, str(entry.verdict), str(entry.rating_inferred))
-    return digest(entry.title, entry.text)
+def entry_digest(entry: Entry) -> str:
+    """Of what the publisher says, so that a change to our rules is not taken for a correction."""
+    if isinstance(entry, Article):
+        return digest(entry.title, entry.text)
+    if entry.as_published and entry.as_published.read_by in ("model", "editor"):
+        return digest(entry.claim, entry.as_published.read_by)
+    said = entry.as_published or entry
+    return digest(said.claim, entry.rating, str(said.verdict), str(entry.rating_inferred))

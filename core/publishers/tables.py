@@ -33,3 +33,11 @@ posts = Table(
     Index(None, "source", "due_at"),
     Index(None, "source", "first_tried_at"),
 )
+
+# Posts that an earlier release read, until `repair.py` has been through their entries.
+unrepaired_posts = Table(
+    "unrepaired_posts",
+    metadata,
+    Column("source", String(64), primary_key=True),
+    Column("url", Text, primary_key=True),
+)

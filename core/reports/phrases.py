@@ -89,10 +89,12 @@ def stance(language: Language, source: Evidence) -> str:
 
 def rating(language: Language, fact_check: FactCheck) -> str:
     words = shortened(fact_check.rating, NAME_LIMIT)
+    if fact_check.in_doubt:
+        return say(language, "report.rating.in_doubt")
     if not fact_check.rating_inferred:
         return say(language, "report.rating.own", rating=words)
     inferred = verdict_word(language, fact_check.verdict) if fact_check.verdict else words
-    return say(language, "report.rating.inferred", rating=inferred)
+    return say(language, "report.rating.read" if fact_check.as_published else "report.rating.inferred", rating=inferred)
 
 
 def related_groups(language: Language, claim: Outcome) -> list[tuple[str, list[FactCheck]]]:

@@ -12,6 +12,7 @@ from tipline.core.judging.judge import read_passages
 from tipline.core.models.language_model import TrustedModel
 from tipline.core.models.text_models import Nli
 from tipline.core.research.independence import voices
+from tipline.core.research.quoted_rumours import is_retold, may_rest_on_rumour
 from tipline.core.research.quotes import Quote, stands_in
 from tipline.core.research.relevance import RelevantQuote
 from tipline.core.research.stances import Reading, figures_given, other_figures, read_stance
@@ -65,6 +66,10 @@ def _assessed(claim: Claim, readings: dict[RelevantQuote, Quoted], credibility: 
     for one, (text, reading) in readings.items():
         if not stands_in(text, one.quote.page.article):
             continue
+        if may_rest_on_rumour(claim, one.quote.page.article, one.quote.passage, reading.stance, credibility):
+            if is_retold(one.quote.sentence, one.quote.page.article):
+                continue
+            reading = replace(reading, stance=Stance.CONTEXT)
         evidence = _evidence(one.quote, text, reading.stance, credibility)
         figures = other_figures(claim, text) if reading.stance == Stance.DIFFERS else ()
         by_page.setdefault(evidence.url, []).append(

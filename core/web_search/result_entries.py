@@ -8,6 +8,7 @@ from tipline.core.archive.files.fields import LONGEST_CLAIM
 from tipline.core.archive.ratings import Ratings
 from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.publishers.headlines import Headlines
+from tipline.core.publishers.stated_claims import with_rated_claim
 from tipline.core.publishers.statements import marked_up
 from tipline.core.text.detection import detect
 from tipline.core.web.addresses import page_key, site_of
@@ -56,7 +57,7 @@ class Appraiser:
                 language=hit.language,
                 tier=self.credibility.tier(owner),
             )
-            return PageContent(hit.url, fact_checks=(check,))
+            return PageContent(hit.url, fact_checks=(with_rated_claim(check),))
         text = hit.text or hit.snippet or hit.title
         if not text:
             return PageContent(hit.url)
@@ -82,7 +83,7 @@ class Appraiser:
         return PageContent(
             page.url,
             article,
-            checks if reviews else self._from_headline(article, page.url),
+            tuple(map(with_rated_claim, checks)) if reviews else self._from_headline(article, page.url),
             keepable=bool(page.text) and not any(rule in rules.lower() for rule in ("noarchive", "noindex")),
         )
 

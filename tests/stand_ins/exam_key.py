@@ -72,6 +72,10 @@ def _translation(material):
     return text and {"translation": text}
 
 
+def _post_rating(material):
+    return _written("post_rating").get(material["title"])
+
+
 _ANSWERERS = {
     "understand": _understand,
     "same_claim": _same_claim,
@@ -80,4 +84,5 @@ _ANSWERERS = {
     "explanation": _explanation,
     "wordings": _wordings,
     "translation": _translation,
+    "post_rating": _post_rating,
 }

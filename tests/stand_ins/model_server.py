@@ -44,6 +44,7 @@ class ModelServer:
                 ("english", "spanish", "sinhala", "romanised"), material["claim"]
             ),
             "translation": lambda material: {"translation": material["text"]},
+            "post_rating": lambda material: {"claim": "", "words": "", "verdict": "none"},
         }
         self.in_exam = lambda task, material, right: right
         self.requests, self.exam_requests, self.schemas, self.headers, self.strays = [], [], [], [], []

@@ -25,6 +25,7 @@ from tipline.bot.desk.rumour_pages import RumourPages
 from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.spike_alerts import SpikeAlerts
 from tipline.bot.desk.submissions import Submissions
+from tipline.bot.desk.unrated_pages import UnratedPages
 from tipline.bot.desk.wording_pages import WordingPages
 from tipline.bot.users.follows import Follows
 from tipline.bot.users.waiting import Waiting
@@ -47,6 +48,7 @@ def attach_desk(
     RumourPages(site, Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)).add_pages()
     RequestPages(site, parts.outbox).add_pages()
     WordingPages(site).add_pages()
+    UnratedPages(site).add_pages()
     JobPages(site, jobs, submissions, Repeats(database, load_helplines().country)).add_pages()
     IntakePages(site, submissions, load_sources, offline).add_pages()
     spike_senders = SafetySettings.load().spike_senders

@@ -1,7 +1,9 @@
 """The language model's part of a worker."""
 
 from tipline.assembly.language_model import LanguageModelSettings
+from tipline.assembly.ratings import load_ratings
 from tipline.core.archive.model_texts import ModelTexts
+from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.models.token_usage import TokenUsage
 from tipline.core.pipeline.checker import Checker
 from tipline.core.storage.database import Database
@@ -14,4 +16,5 @@ def build_model_writing(database: Database, checker: Checker) -> ModelWriting | 
         return None
     budget = LanguageModelSettings.load().llm_daily_tokens
     usage = TokenUsage(database, budget and budget // 2)
-    return ModelWriting(checker.model, ModelTexts(database, checker.archive), usage)
+    texts, unrated = ModelTexts(database, checker.archive), UnratedEntries(database, checker.archive)
+    return ModelWriting(checker.model, texts, usage, unrated, load_ratings())

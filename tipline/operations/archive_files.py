@@ -22,6 +22,7 @@ from tipline.core.archive.files.ingestion import Ingestion
 from tipline.core.archive.files.row_entries import EntryMaker
 from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.errors import IndexBusy, TiplineError
+from tipline.core.publishers.stated_claims import with_rated_claim
 from tipline.settings import Settings
 
 UNMAPPED_SHOWN = 50
@@ -42,6 +43,8 @@ async def ingest_files(
             counts = await _store(settings, intake) | {"repeated": intake.repeated, "skipped": intake.skipped}
             shown_counts = [f"{count:,} {name}" for name, count in counts.items() if count or name != "repeated"]
             print(", ".join(shown_counts).capitalize() + ".")
+        if intake.in_doubt:
+            print(f"{intake.in_doubt:,} may be a denial or no claim, and lend no verdict until rated at /desk/unrated.")
         _list_unmapped(intake.unmapped)
         return 1 if intake.failed_files or (strict and intake.skipped) else 0
 
@@ -77,7 +80,7 @@ async def _store(settings: Settings, intake: Ingestion) -> dict[str, int]:
         # In a log, a bar that is drawn ten times a second is only noise.
         pace = 0.1 if sys.stderr.isatty() else 30
         with tqdm(total=len(intake.staging), desc="Storing", unit=" rows", mininterval=pace, maxinterval=60) as bar:
-            async for changes in intake.store(archive):
+            async for changes in intake.store(archive, with_rated_claim):
                 counts.update(changes)
                 bar.update(len(changes))
         if intake.illustrated:

@@ -28,7 +28,7 @@ class Ingestion:
     def __init__(self, maker: EntryMaker, tell: Callable[[str], None]) -> None:
         self._maker, self._tell = maker, tell
         self.staging = Staging()
-        self.taken = self.skipped = self.repeated = self.failed_files = 0
+        self.taken = self.skipped = self.repeated = self.in_doubt = self.failed_files = 0
         self.illustrated = False
         self.unmapped: Counter[str] = Counter()
 
@@ -62,10 +62,17 @@ class Ingestion:
     def entries(self) -> Iterator[Entry]:
         return (staged.entry for batch in self.staging.batches(BATCH) for staged in batch)
 
-    async def store(self, archive: "Archive") -> AsyncIterator[list["Change"]]:
-        """Stores the entries a batch at a time, so that an interrupted run keeps its work."""
+    async def store(
+        self, archive: "Archive", read_review: Callable[[FactCheck], FactCheck] = lambda review: review
+    ) -> AsyncIterator[list["Change"]]:
+        """Stores the entries a batch at a time, so that an interrupted run keeps its work. A publisher's ClaimReview,
+        unlike an operator's row, goes through `read_review` first."""
         for batch in self.staging.batches(BATCH):
             entries, superseded = await _under_held_identities(batch, archive)
+            for position, entry in enumerate(entries):
+                if batch[position].page_url and isinstance(entry, FactCheck):
+                    entries[position] = read = read_review(entry)
+                    self.in_doubt += read.in_doubt
             changes = await archive.add(entries)
             for url in superseded:
                 await archive.remove(FactCheck, url)
@@ -83,7 +90,7 @@ class Ingestion:
                 self.skipped += 1
                 self._tell(f"{place}: skipped: {cause}.")
             case Restored(entry=entry):
-                if isinstance(entry, FactCheck) and entry.verdict is None:
+                if isinstance(entry, FactCheck) and entry.verdict is None and not entry.in_doubt:
                     entry = entry.model_copy(update={"verdict": self._maker.ratings.verdict(entry.rating)})
                 self._stage(entry, place, from_markup=False)
             case RestoredPicture():
@@ -101,7 +108,7 @@ class Ingestion:
     def _stage(self, entry: Entry, place: str, *, from_markup: bool) -> None:
         self.taken += 1
         self.illustrated |= bool(entry.image)
-        if isinstance(entry, FactCheck) and entry.verdict is None:
+        if isinstance(entry, FactCheck) and entry.verdict is None and not entry.in_doubt:
             self.unmapped[entry.rating[:100]] += 1
         if replaced := self.staging.put(entry, place, from_markup=from_markup):
             self.repeated += 1
@@ -128,6 +135,6 @@ async def _under_held_identities(batch: Sequence[Staged], archive: "Archive") ->
         if own_url in held:
             entries[position] = entries[position].model_copy(update={"url": own_url})
         alone = held.get(batch[position].page_url or "")
-        if alone and alone.url != entries[position].url == url_of_claim(alone.url, alone.claim):
+        if alone and alone.url != entries[position].url == url_of_claim(alone.url, (alone.as_published or alone).claim):
             superseded.append(alone.url)
     return entries, superseded

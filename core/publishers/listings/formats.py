@@ -52,10 +52,10 @@ def _feed_post(entry: Any, base: str) -> Post:
 
 
 def wordpress_posts(source: PublisherSource, response: Response) -> list[Post]:
-    return [_wordpress_post(row, response.url) for row in _rows(response)]
+    return [_wordpress_post(source, row, response.url) for row in _rows(response)]
 
 
-def _wordpress_post(row: dict[str, Any], base: str) -> Post:
+def _wordpress_post(source: PublisherSource, row: dict[str, Any], base: str) -> Post:
     groups = _inside(row, "_embedded.wp:term")
     terms = [term for group in _listed(groups) for term in _listed(group)]
     return Post(
@@ -67,6 +67,8 @@ def _wordpress_post(row: dict[str, Any], base: str) -> Post:
         modified=plain(row.get("modified")),
         image=address(_inside(row, "_embedded.wp:featuredmedia.0.source_url"), base) or None,
         categories=tuple(plain(_inside(term, "slug")) for term in terms),
+        claim=plain(_filled(source.fields.get("claim", ""), row)),
+        rating=plain(_filled(source.fields.get("rating", ""), row)),
     )
 
 
@@ -83,6 +85,8 @@ def json_posts(source: PublisherSource, response: Response) -> list[Post]:
                 date=day(fields.get("date")),
                 modified=digest(fields.get("text", "")),
                 image=address(fields.get("image"), response.url) or None,
+                claim=plain(fields.get("claim")),
+                rating=plain(fields.get("rating")),
             )
         )
     return found

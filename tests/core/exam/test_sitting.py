@@ -39,6 +39,8 @@ async def test_right_answers_get_full_marks(model, server, task):
         ("understand", lambda material: understood(stated(material["message"]))),
         ("plan", lambda material: {"queries": [{"text": material["claim"][:100], "language": "en"}], "tools": []}),
         ("explanation", lambda material: {"sentences": [{"text": material["claim"].split(".")[0], "sources": [1]}]}),
+        ("post_rating", lambda material: {"claim": material["title"], "words": material["title"], "verdict": "false"}),
+        ("post_rating", lambda material: {"claim": "", "words": "", "verdict": "none"}),
         ("judge", lambda material: "Sure! The claim is false."),
     ],
 )

@@ -9,7 +9,7 @@ from tests.stand_ins.publisher import STORY, page, review
 from tipline.core.publishers.listings.formats import FORMATS
 from tipline.core.publishers.listings.sitemaps import sitemap_items
 from tipline.core.publishers.posts import Post, SourceError, address
-from tipline.core.publishers.sources import PublisherSource
+from tipline.core.publishers.sources import PublisherSource, named, read_sources
 from tipline.core.web.client import Response
 
 URL = "https://desk.example/checks/garlic"
@@ -88,6 +88,60 @@ def test_an_operator_can_point_at_the_claim_and_the_rating(read):
     body = page("On garlic").replace("<nav>", f'<nav><q>{CLAIM}</q><img class="meter" alt="Pants on Fire">')
     found = read(body, claim_xpath="//q", rating_xpath="//img[@class='meter']/@alt")
     assert found == [(CLAIM, "Pants on Fire")]
+
+
+NEWTRAL = (
+    '<section class="section-post-single-card"><div class="card-body"><mark>“Lima no tiene taxis”</mark>'
+    '<p class="card-factcheck-result-text"> Verdad a medias </p></div></section><mark>Otra cosa distinta</mark>'
+)
+STATEMENT = '<div class="pf-statement-quote mb-4"><p>{}</p></div><div class="pf-statement-meter"><img alt="{}"></div>'
+RELATED = STATEMENT.format("Salt water cures it too", "True")
+
+
+@pytest.mark.parametrize(
+    ("name", "title", "above", "closing", "expected"),
+    [
+        ("newtral", "Los taxis de Lima", NEWTRAL, "", ("“Lima no tiene taxis”", "Verdad a medias")),
+        ("chequeado", "Rey: “Lima no tiene taxis”", "<p><b>FALSO</b></p>", "", ("“Lima no tiene taxis”", "FALSO")),
+        (
+            "chequeado",
+            "Rey: “Lima tiene taxis”",
+            "<p>Verdadero, pero…</p>",
+            "",
+            ("“Lima tiene taxis”", "Verdadero, pero…"),
+        ),
+        ("chequeado", "Rey no dijo: “Lima tiene taxis”", "<p>Falso</p>", "", "article"),
+        ("chequeado", "Rey: “Lima tiene taxis”", "<p>Economía</p>", "", "article"),
+        ("politifact", "On garlic", STATEMENT.format(CLAIM, "pants-fire") + RELATED, "", (CLAIM, "pants-fire")),
+        ("politifact", "On garlic", STATEMENT.format(CLAIM, ""), "We rate it Mostly True.", (CLAIM, "Mostly True")),
+        ("politifact", "On garlic", STATEMENT.format(CLAIM, "False"), "We rate this claim True.", "article"),
+    ],
+)
+def test_the_shipped_sources_read_pages_that_have_no_markup(read, name, title, above, closing, expected):
+    (shipped,) = named(read_sources(), [name])
+    keys = shipped.model_dump(include={"claim_xpath", "rating_xpath", "rating_sentence", "rates_quotations"})
+    assert read(page(title, f"{STORY}\n{closing}").replace("<h1>", f"{above}<h1>"), **keys) == [expected]
+
+
+@pytest.mark.parametrize("kind", ["wordpress", "json"])
+def test_a_source_can_name_the_json_fields_of_the_claim_and_the_rating(reader, kind):
+    fields = {"claim": "{meta.claim}", "rating": "{meta.rating}"} | ({"url": "{link}"} if kind == "json" else {})
+    own = PublisherSource(name="desk", publisher="The Desk", reader=kind, url=URL, fields=fields)
+    rows = [{"link": URL, "meta": {"claim": f"<p>{QUESTION}</p>", "rating": rating}} for rating in ("Hoax", "True")]
+    post, corrected = FORMATS[kind](own, answer(json.dumps(rows)))
+    (check,) = reader.fetched(own, post, answer(page("On garlic"))).entries
+    assert (check.claim, check.rating) == (CLAIM, "Hoax") and post.stamp != corrected.stamp
+
+
+def test_a_negative_headline_under_a_rating_may_be_the_rumour(read):
+    assert read(page("Vaccines do not prevent measles"), ("false",)) == ["article"]
+    assert read(page("No, vaccines do not cause measles"), ("false",)) == [("Vaccines cause measles", "False")]
+
+
+def test_an_unrated_post_waits_and_knows_what_it_quotes(reader):
+    body = page("On masks").replace("</h1>", "</h1><blockquote><p>Masks do not work at all.</p></blockquote>")
+    (article,) = reader.fetched(source(), Post(url=URL), answer(body)).entries
+    assert (article.awaits_rating, article.quoted_claims) == (True, ("Masks do not work at all.",))
 
 
 @pytest.mark.parametrize("keys", [{"news": True}, {"rated_links": "/fact-check/"}])

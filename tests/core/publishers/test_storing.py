@@ -3,7 +3,10 @@ import json
 import pytest
 
 from tests.stand_ins.publisher import STORY, Story, page, review
-from tipline.core.domain.entries import Article, FactCheck
+from tipline.core.archive.unrated import close, listed, queue_rating, rated
+from tipline.core.archive.unrated_entries import UnratedEntries
+from tipline.core.domain.entries import Article, FactCheck, Published
+from tipline.core.domain.verdict import Verdict
 
 CLAIM = "Garlic water cures dengue fever"
 DEBUNK = "No, garlic water does not cure dengue fever"
@@ -142,3 +145,45 @@ async def test_mending_a_source_reads_its_posts_again(site, story, refresh, rati
     assert await ratings() == ["article"]
     await refresh(categories={"bogus": "False"})
     assert await ratings() == ["False"]
+
+
+async def test_an_editors_rating_stands_until_the_publisher_changes_its_own(story, refresh, database, archive, held):
+    story.title = "Garlic water does not cure dengue fever"
+    story.reviews = {story.title: "False"}
+    await refresh("wordpress")
+    assert [(entry.kind, getattr(entry, "verdict", None)) for entry in await held()] == [
+        ("fact_check", None),
+        ("article", None),
+    ]
+    async with database.writing() as connection:
+        (waiting,) = await listed(connection, 0, 9)
+        await queue_rating(connection, await close(connection, waiting.change), CLAIM, Verdict.FALSE)
+    await UnratedEntries(database, archive).store_editor_ratings()
+    story.text, story.modified = f"{STORY} We have mended a link.", "1"
+    await refresh("wordpress")
+    (check,) = await held()
+    assert (check.claim, check.verdict, check.as_published.claim) == (CLAIM, "false", story.title)
+    story.reviews, story.modified = {CLAIM: "Misleading"}, "2"
+    await refresh("wordpress")
+    assert [check.verdict for check in await held()] == ["misleading"]
+
+
+async def test_a_models_reading_falls_when_the_post_changes(story, refresh, database, archive, ratings):
+    story.title, unrated = "On garlic", UnratedEntries(database, archive)
+    await refresh("wordpress")
+    taken, published = await unrated.take_for_model(), Published(claim=story.title, verdict=None, read_by="model")
+    await unrated.save_reading(taken, rated(taken.entry, CLAIM, Verdict.FALSE, published))
+    story.modified = "1"
+    await refresh("wordpress")
+    assert await ratings() == ["false"]
+    story.text, story.modified = f"We withdraw our rating. {STORY}", "2"
+    await refresh("wordpress")
+    assert await ratings() == ["article"] and await unrated.any_for_model()
+
+
+async def test_a_feeds_claim_in_doubt_does_not_replace_what_the_page_gave(site, story, refresh, held):
+    await refresh()
+    item = [review("Garlic water does not cure dengue fever", "False", site.link("garlic"))]
+    site.answers["/data.json"] = json.dumps({"dataFeedElement": [{"item": item}]})
+    await refresh("datacommons", name="commons", hosts={"127.0.0.1": "The Desk"})
+    assert [(check.claim, check.verdict) for check in await held()] == [(CLAIM, "false")]

@@ -113,3 +113,13 @@ async def test_unknown_ratings_are_listed_and_can_be_mapped_later(tipline, model
 async def test_a_mistaken_command_gets_one_sentence(tipline, command, cause):
     with pytest.raises(TiplineError, match=cause):
         await tipline(*command.split())
+
+
+async def test_a_review_in_doubt_gains_no_verdict_from_an_export_but_an_operators_row_is_trusted(tipline, models):
+    claim, url = "The mayor of Galle did not resign", "https://desk.example/"
+    review = {"claimReviewed": claim, "url": f"{url}review", "reviewRating": {"alternateName": "False"}}
+    save("a.jsonl", [review, {"claim": claim, "url": f"{url}row", "rating": "False", "publisher": "Us"}])
+    assert "1 may be a denial" in (await tipline("ingest", "a.jsonl"))[1]
+    await tipline("export", "b.jsonl")
+    assert (await tipline("ingest", "b.jsonl"))[1] == "0 new, 0 updated, 2 unchanged, 0 skipped.\n"
+    assert [entry.verdict for entry in (await held(models))[0]] == [None, "false"]
