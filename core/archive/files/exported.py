@@ -51,6 +51,9 @@ def restored_entry(row: dict[str, Any]) -> Entry | None:
     kind = kind_named(row)
     if kind and row.get("checksum") == _checksum({key: value for key, value in row.items() if key != "checksum"}):
         return kind.model_validate(row)
+    published = row.get("as_published")
+    if isinstance(published, dict) and not published.get("read_by") and published.get("claim") == row.get("claim"):
+        raise ValueError("its claim may be the publisher's denial; correct it, or remove as_published to vouch for it")
     return None
 
 

@@ -17,7 +17,7 @@ from tipline.core.text.language import LANGUAGES
 TOO_DEEP = f"the JSON is nested more than {DEEPEST_NESTING} levels deep"
 
 _UNDECODED = re.compile("[\udc80-\udcff]")
-_EXPORT_ONLY = {"kind", "checksum", "verdict"}
+_EXPORT_ONLY = {"kind", "checksum", "verdict", "as_published", "awaits_rating", "quoted_claims"}
 _MOST_NAMES = 20
 
 
