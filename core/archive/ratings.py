@@ -41,8 +41,8 @@ class Ratings:
         """Returns the verdict for a publisher's rating, or None if the rating is unknown."""
         if known := self._meanings.get(_key(words)):
             return known
-        if halves := self._halves(words):
-            return halves.pop() if len(halves) == 1 else None
+        if len(halves := self._halves(words)) == 1 and None not in halves:
+            return halves.pop()
         # "False. The video is from 2015" is still false, but what follows "True." may take it back.
         opening, *explanation = _EXPLAINED.split(words, maxsplit=1)
         verdict = self._meanings.get(_key(opening))

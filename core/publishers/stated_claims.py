@@ -5,6 +5,7 @@ stands, a denial would have us call the rumour true.
 """
 
 from tipline.core.archive.keys import text_key
+from tipline.core.claims.understanding import understand
 from tipline.core.data_files import read_toml, shipped
 from tipline.core.domain.entries import FactCheck, Published
 from tipline.core.domain.verdict import Verdict
@@ -56,9 +57,10 @@ def _tells_claims(url: str) -> bool:
 
 def _is_rumour_under(title: str, text: str, rating: Rating, grammar: Grammar) -> bool:
     """Whether the headline shows a negative claim to be the rumour: it rules on a negative claim too, or it affirms
-    something, and so is the correction."""
+    what the claim denies, and so is the correction."""
     if not title or language_of(title) != language_of(text):
         return False
     if pair := grammar.read(title, rating):
         return grammar.denies(pair.claim)
-    return not (grammar.denies(title) or grammar.asks(title) or grammar.rounds_up(title))
+    affirms = not (grammar.denies(title) or grammar.asks(title) or grammar.rounds_up(title))
+    return affirms and {*understand(text).keywords} <= {*understand(title).keywords}

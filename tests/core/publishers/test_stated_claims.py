@@ -49,6 +49,8 @@ def test_a_question_or_a_marked_denial_becomes_the_claim_and_its_words_are_kept(
         (DENIAL, {"title": DENIAL}),
         (DENIAL, {"title": DENIAL, "labelled": True}),
         (DENIAL, {"title": "Rice imports continue"}),
+        (DENIAL, {"title": "සහල් ආනයනය ගැන ඇත්ත කතාව"}),
+        ("The mayor of Galle did not resign", {"title": "The truth about the mayor of Galle"}),
         (MASKS, {}),
         (MASKS, {"title": MASKS}),
         ("Vaccines do not prevent measles", {"title": "Vaccines do not prevent measles"}),
@@ -83,7 +85,7 @@ def test_what_may_be_a_denial_or_no_claim_has_no_verdict_and_shows_no_rating(pub
         (MASKS, {"rating": "True"}),
         (MASKS, {"labelled": True}),
         (MASKS, {"url": "https://www.politifact.com/a"}),
-        (MASKS, {"title": "Masks cut the spread of influenza"}),
+        (MASKS, {"title": "Masks work against influenza"}),
         ("Las mascarillas no frenan la gripe", {"title": "Es falso que las mascarillas no frenen la gripe"}),
     ],
 )

@@ -123,5 +123,5 @@ async def test_a_review_in_doubt_gains_no_verdict_from_an_export_but_an_operator
     await tipline("export", "b.jsonl")
     assert (await tipline("ingest", "b.jsonl"))[1] == "0 new, 0 updated, 2 unchanged, 0 skipped.\n"
     assert [entry.verdict for entry in (await held(models))[0]] == [None, "false"]
-    save("c.jsonl", [json.loads(line) | {"title": "Edited"} for line in Path("b.jsonl").read_text().splitlines()])
+    save("c.jsonl", [json.loads(line) | {"title": "Edited"} for line in (await tipline("export"))[1].splitlines()])
     assert "line 1: skipped: its claim may be" in (await tipline("ingest", "c.jsonl"))[2]
