@@ -13,6 +13,7 @@ from typing import get_args
 from zlib import crc32
 
 from benchmarks.matching import pairs
+from benchmarks.stances import examples as stances
 from tipline.core.archive.library import read_library
 from tipline.core.domain.caution import Topic
 from tipline.core.safety.triage import SIGNS
@@ -59,6 +60,8 @@ def _rumours() -> Iterator[Example]:
         labels = _labels(given.get(claim, "none"))
         arguable = {label.removesuffix("?") for label in labels if label.endswith("?")}
         yield Example(text, labels, (HARMS | also) - arguable, "rumours", claim)
+    for claim in dict.fromkeys(one.claim for one in stances.written()):
+        yield Example(claim, frozenset(), PERSONAL | {"scam"}, "rumours", claim)
 
 
 def public_examples(bench: Path) -> Iterator[Example]:

@@ -10,7 +10,7 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Relation
 from tipline.core.safety.links import addresses_in
-from tipline.core.safety.scams import MOST_ADDRESSES
+from tipline.core.safety.screening import MOST_ADDRESSES
 from tipline.core.text.cleaning import Cleaned, clean
 from tipline.core.text.masking import FEWEST_DIGITS, MASK, masked
 from tipline.core.web.addresses import page_key
