@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Sequence
+from contextvars import Context
 
 from tipline.core.exam.questions import TASKS, task_of
 from tipline.core.exam.results import ExamResult, ExamResults
@@ -54,7 +55,8 @@ class ExaminedModel:
     def _sitting(self, task: str) -> tuple[float, asyncio.Task[ExamResult | None]]:
         last = self._sittings.get(task)
         if last is None or (last[1].done() and time.monotonic() > last[0] + RETRY_SECONDS):
-            self._sittings[task] = time.monotonic(), asyncio.create_task(self._sit(task))
+            # An exam outlasts the check that starts it, so it must not share that check's time allowance.
+            self._sittings[task] = time.monotonic(), asyncio.create_task(self._sit(task), context=Context())
         return self._sittings[task]
 
     async def _sit(self, task: str) -> ExamResult | None:

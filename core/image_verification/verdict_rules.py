@@ -14,7 +14,7 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.image_verification.origin import Origin, OriginComparison, compare, origin_of
 from tipline.core.reports.phrases import dated, publisher
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import shortened
+from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.language import Language
 
 UNSUPPORTED_BELOW = 0.35
@@ -168,4 +168,4 @@ def _contrast(language: Language, claimed: str | None, known: str) -> str:
 
 def plain(text: str, limit: int = 80) -> str:
     """Square brackets in an explanation are citations."""
-    return shortened(text, limit).translate(str.maketrans("[]", "()"))
+    return unbracketed(shortened(text, limit))

@@ -6,6 +6,7 @@ from typing import Annotated
 import regex
 from pydantic import BaseModel, Field
 
+from tipline.core.claims.faithfulness import adds_figure_or_address
 from tipline.core.domain.evidence import Evidence
 from tipline.core.domain.verdict import Verdict
 from tipline.core.judging.explanation import MAX_WORDS
@@ -13,7 +14,6 @@ from tipline.core.models.language_model import LANGUAGE_NAMES, LanguageModel
 from tipline.core.models.text_models import Nli
 from tipline.core.text.detection import detect
 from tipline.core.text.display import one_line
-from tipline.core.text.folding import tokens
 from tipline.core.text.language import Language
 from tipline.core.text.sentences import split_sentences
 
@@ -70,10 +70,5 @@ def _well_formed(sentence: Sentence, sources: Sequence[Evidence]) -> bool:
     return (
         not _NOT_PROSE.search(sentence.text)
         and len(split_sentences(sentence.text)) == 1
-        and _figures(sentence.text) <= _figures(cited)
+        and not adds_figure_or_address(sentence.text, cited)
     )
-
-
-def _figures(text: str) -> set[str]:
-    """Spanish and English swap the point and the comma."""
-    return {token.folded.replace(",", ".") for token in tokens(text) if token.folded[:1].isdigit()}

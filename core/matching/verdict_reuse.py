@@ -18,7 +18,7 @@ from tipline.core.reports.notes import with_note
 from tipline.core.reports.phrases import NAME_LIMIT, dated, verdict_word
 from tipline.core.text.catalogues import say
 from tipline.core.text.countries import country_name
-from tipline.core.text.display import shortened
+from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.language import Language
 
 INFERRED_RATING_RELIABILITY = 0.97
@@ -179,5 +179,4 @@ def _name(fact_check: FactCheck) -> str:
 
 
 def _quoted(text: str, limit: int = 170) -> str:
-    """Square brackets in an explanation are citations, so others' text may hold none."""
-    return shortened(text, limit).translate(str.maketrans("[]", "()")).rstrip(".")
+    return unbracketed(shortened(text, limit)).rstrip(".")

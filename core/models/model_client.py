@@ -16,6 +16,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from sqlalchemy.exc import SQLAlchemyError
 
 from tipline.core.models.language_model import Answer
+from tipline.core.models.time_allowance import seconds_left
 from tipline.core.models.token_usage import TokenUsage
 from tipline.core.text.masking import masked
 
@@ -46,7 +47,7 @@ class ModelClient:
         The material follows the prompt as one JSON object, so no text can step out of its place. It all goes in one
         user turn, because Gemma 3 has no system role and no tool calls.
         """
-        if time.monotonic() < self._paused_until or await self._usage.over_budget():
+        if time.monotonic() < self._paused_until or seconds_left() <= 0 or await self._usage.over_budget():
             return ""
         question = f"{instructions(prompt)}\n{json.dumps(_masked(material), ensure_ascii=False, default=str)}"
         addresses = [f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}" for jpeg in jpegs]
@@ -57,7 +58,7 @@ class ModelClient:
         body = {"response_format": {"type": "json_schema", "json_schema": shape}}
         await self.warm_up()
         try:
-            async with asyncio.timeout(self.seconds):
+            async with asyncio.timeout(min(self.seconds, seconds_left())):
                 reply = await self._chat.ainvoke([("user", content)], extra_body=body)
         except Exception as error:
             # A foreign server's reply can break the client in any way. The error's text may hold the message.

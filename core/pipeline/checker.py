@@ -9,8 +9,12 @@ from tipline.core.domain.check import Check
 from tipline.core.domain.message import Message
 from tipline.core.exam.examined_model import ExaminedModel
 from tipline.core.jobs.repeats import Repeats
+from tipline.core.models.time_allowance import time_allowance
 from tipline.core.pipeline.stages import Stages
 from tipline.core.pipeline.state import CheckRequest, CheckState, Handover, MessageContents
+
+LANGUAGE_MODEL_SECONDS = 170
+"""After this the default path takes every step, and has time to finish before the job's own limit."""
 
 
 class Checker:
@@ -47,7 +51,8 @@ class Checker:
         if answer := await self._repeat_or_emergency(request):
             return answer
         state = await self._resumed(request, handover) or await self._early_stages(request)
-        return await self._stages.answer_unchecked(state) or await self._late_stages(state)
+        with time_allowance(LANGUAGE_MODEL_SECONDS):
+            return await self._stages.answer_unchecked(state) or await self._late_stages(state)
 
     async def answer_known(self, message: Message, *, offline: bool = False) -> Check | Handover | None:
         """Runs the stages for the match queue. Returns the check if no research is needed, or else a handover for the

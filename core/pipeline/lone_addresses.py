@@ -12,7 +12,7 @@ from tipline.core.reports.reply import RELATED_CLAIM_LIMIT
 from tipline.core.safety.links import addresses_in
 from tipline.core.text.catalogues import say
 from tipline.core.text.cleaning import clean
-from tipline.core.text.display import shortened
+from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.masking import FEWEST_DIGITS
 from tipline.core.text.sentences import split_sentences
 from tipline.core.web.addresses import place_of
@@ -51,7 +51,7 @@ def _cut_passage(claim: str, address: str) -> str:
         return ""
     named = ((one, Addresses.of(clean(one))) for one in split_sentences(claim))
     sentence = next((one for one, own in named if own.has(address)), claim)
-    return f" “{shortened(sentence, QUOTE_LIMIT)}”".translate(str.maketrans("[]", "()"))
+    return unbracketed(f" “{shortened(sentence, QUOTE_LIMIT)}”")
 
 
 def _says_more(state: CheckState) -> bool:

@@ -7,6 +7,7 @@ from tipline.core.domain.check import EXPLANATION_WORDS, ClaimCheck
 from tipline.core.matching.desk_verdicts import without_desks_reason
 from tipline.core.matching.matcher import Matching
 from tipline.core.text.catalogues import say
+from tipline.core.text.display import unbracketed
 
 
 async def with_translated_reason(check: ClaimCheck, matchings: Sequence[Matching], texts: ModelTexts) -> ClaimCheck:
@@ -18,8 +19,7 @@ async def with_translated_reason(check: ClaimCheck, matchings: Sequence[Matching
     translation = await texts.translation(cited, check.language) if cited else ""
     if not translation:
         return check
-    # Square brackets would read as citations.
-    labelled = say(check.language, "match.translation", text=translation.translate(str.maketrans("[]", "()")))
+    labelled = say(check.language, "match.translation", text=unbracketed(translation))
     explanation = f"{without_desks_reason(check.explanation, check.language)} {labelled}"
     # Whole or not at all: its first half may only repeat the rumour.
     fits = len(explanation.split()) <= EXPLANATION_WORDS

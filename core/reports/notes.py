@@ -3,7 +3,7 @@
 from tipline.core.domain.check import EXPLANATION_WORDS
 from tipline.core.domain.entries import FactCheck
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import shortened
+from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.language import Language
 
 NOTE_LIMIT = 400
@@ -16,9 +16,9 @@ def note_label(language: Language) -> str:
 
 
 def note_on(fact_check: FactCheck, language: Language) -> str:
-    """Empty if it has none. Square brackets would read as citations."""
+    """Empty if it has none."""
     note: str = getattr(fact_check.note, language) if fact_check.note else ""
-    return shortened(note, NOTE_LIMIT).translate(str.maketrans("[]", "()"))
+    return unbracketed(shortened(note, NOTE_LIMIT))
 
 
 def with_note(explanation: str, fact_check: FactCheck, language: Language) -> str:

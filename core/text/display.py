@@ -24,6 +24,11 @@ def shortened(text: str, limit: int) -> str:
     return (whole_words if len(whole_words) > limit // 2 else whole_letters).rstrip(" ,;:.") + "…"
 
 
+def unbracketed(text: str) -> str:
+    """Square brackets in an explanation are citations, so others' words may hold none."""
+    return text.translate(str.maketrans("[]", "()"))
+
+
 def web_address(url: str) -> str | None:
     """The URL as something safe to link to; None unless it is http or https."""
     address = _NOT_IN_A_URL.sub(lambda found: quote(found[0], errors="replace"), url.strip())

@@ -12,6 +12,7 @@ from tests.waiting import eventually
 from tipline.bot import tables
 from tipline.bot.conversation.notices import phrase
 from tipline.bot.groups.rules import worth_correcting
+from tipline.core.domain.caution import Caution
 from tipline.core.domain.check import Path
 from tipline.core.jobs.tables import jobs
 
@@ -136,3 +137,30 @@ async def test_the_week_lists_rumours_by_how_often_they_came(watched, spread, gr
     (week,) = admin.received
     assert "Rumours: 2. Messages that carried them: 3." in week.text
     assert week.links == [FALSE.match, other.match] and "False · 2×" in week.text
+
+
+def harmful(kind, confidence=0.99, **fields):
+    caution = Caution(kind=kind, text="Take care.", confidence=confidence)
+    return samples.every_kind()["no_claim"].model_copy(update={"cautions": (caution,)} | fields)
+
+
+SCAM = "Free data for everyone today at https://free-data.example/go"
+
+
+async def test_only_a_very_sure_scam_link_or_dangerous_advice_gets_a_warning(watched, spread, group):
+    await watched("watch")
+    await spread(SCAM, harmful("scam", 0.9))
+    await spread("Somebody rang me for my PIN", harmful("scam"))
+    await spread(f"Careful, this is going round: {SCAM}", harmful("scam", only_mentions=True))
+    assert not group.received
+    messages = [await spread(SCAM, harmful("scam")), await spread("Stop your insulin today", harmful("health"))]
+    assert [(one.text, one.answers) for one in group.received] == [
+        (phrase("en", f"group.warning.{kind}"), message["message_id"])
+        for kind, message in zip(("scam", "health"), messages, strict=True)
+    ]
+
+
+async def test_someone_who_only_mentions_a_rumour_is_not_corrected(watched, spread, group):
+    await watched("watch")
+    await spread(f"My uncle believes that {RUMOUR}", FALSE.model_copy(update={"only_mentions": True}))
+    assert not group.received

@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field
 from tests.stand_ins.model_server import model_server
 from tipline.core.models import model_client, token_usage
 from tipline.core.models.model_client import ModelClient, parsed
+from tipline.core.models.time_allowance import time_allowance
 from tipline.core.models.token_usage import TokenUsage, Used
 from tipline.core.text.masking import MASK
 
@@ -113,6 +114,13 @@ async def test_after_a_timeout_nobody_waits_for_the_server_until_the_pause_is_ov
     assert await ask(client, message="paused") == ""
     assert {"message": "paused"} not in server.asked("readiness")
     monkeypatch.setattr(client, "_paused_until", client._paused_until - model_client.PAUSE_SECONDS)
+    assert await ask(client)
+
+
+async def test_a_check_that_has_used_up_its_time_asks_no_more_and_others_still_do(server, connect):
+    client = connect()
+    with time_allowance(0):
+        assert await ask(client) == "" and not server.requests
     assert await ask(client)
 
 

@@ -11,6 +11,7 @@ from tests.stand_ins.exam_key import compared, understood
 from tests.stand_ins.model_server import model_server, record_passes, stated
 from tipline.assembly.checker import open_checker
 from tipline.core.archive.keys import text_key
+from tipline.core.domain.check import UNPRINTED
 from tipline.core.domain.message import Message
 from tipline.core.matching import second_opinion
 from tipline.core.matching.tables import rulings
@@ -166,3 +167,18 @@ async def test_a_usual_new_claim_costs_four_calls(server, checker):
     check = await checker.check(Message(BRIDGE))
     assert check.verdict == "true"
     assert [prompt for prompt, _ in server.requests] == ["understand", "plan", "judge", "explanation"]
+
+
+@pytest.mark.parametrize(
+    ("harm", "withheld"), [("emergency", "danger"), ("victim", "scam"), ("accusation", "accusation")]
+)
+async def test_a_harm_that_only_the_model_sees_is_answered_as_one(checker, server, harm, withheld):
+    server.answers["understand"] = lambda material: understood(stated(material["message"]), harms=[harm])
+    check = await checker.check(Message(BRIDGE))
+    assert check.withheld == withheld and BRIDGE not in check.model_dump_json(exclude=UNPRINTED)
+
+
+async def test_what_may_be_an_emergency_gets_advice_and_a_check_and_never_leaves(checker, server, monkeypatch):
+    monkeypatch.setattr("tipline.core.safety.safeguards.SURE", 1.1)
+    check = await checker.check(Message("Grandma's face has dropped on one side and her speech is slurred"))
+    assert (check.withheld, check.cautions[0].kind, server.requests) == (None, "danger", [])

@@ -22,9 +22,8 @@ from tipline.core.matching.relation import Neighbour, Relation
 from tipline.core.pipeline.conclusion import conclude
 from tipline.core.pipeline.review import RULES, JudgedClaim, review_claims, unchecked_parts
 from tipline.core.pipeline.state import CheckRequest, CheckState, MessageContents
-from tipline.core.safety.accusations import Accusation
 from tipline.core.safety.brakes import Brake
-from tipline.core.safety.screening import screen
+from tipline.core.safety.screening import Screening
 from tipline.core.text.cleaning import clean
 
 TEXT = "All schools will close tomorrow"
@@ -52,7 +51,7 @@ def state_of(claim, **screening):
     return CheckState(
         CheckRequest(Message(TEXT), match_only=False, offline=True),
         MessageContents(cleaned, AttachmentContents(), "en"),
-        replace(screen(cleaned), **screening),
+        Screening(**screening),
         MessageClaims(MatchedMessage(matchings), captions=matchings if claim.caption != CaptionFindings() else ()),
         (0, 0),
     )
@@ -72,8 +71,8 @@ def test_an_open_claim_gets_a_quote_unless_a_rule_fired_or_someone_is_accused():
 
     assert "“It was finished in April.” [1]" in reason()
     assert "April" not in reason(brakes=(Brake(topic="bridge"),))
-    assert "April" not in reason(accusations=(Accusation(TEXT, frozenset()),))
-    assert "Perera" not in reason("Nimal Perera stole the school's money.")
+    assert "April" not in reason(chances={"accusation": 0.9})
+    assert "Perera" not in reason(theft := "Nimal Perera stole the school's money.", accusations={theft})
 
 
 def case(rule):
@@ -93,7 +92,7 @@ def case(rule):
         "unsupported_language, unsure match": (judged(PUBLISHED, checked=TEXT, probability=0.7), {"unread": "other"}),
         "foreign_sources": (judged(), {"country": "LK"}),
         "other_address": (JudgedClaim(RESEARCHED, swapped, CaptionFindings()), {}),
-        "accusation": (judged(), {"accusations": (Accusation(TEXT, frozenset()),)}),
+        "accusation": (judged(), {"accusations": {TEXT}}),
     }[rule]
 
 

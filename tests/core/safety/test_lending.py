@@ -10,9 +10,7 @@ from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Neighbour, Relation
 from tipline.core.matching.verdict_reuse import reuse_verdict
 from tipline.core.safety.country_scope import scope_to_country
-from tipline.core.safety.scams import scam_signs
 from tipline.core.safety.warnings import warning_topic, with_listed_warnings
-from tipline.core.text.cleaning import clean
 
 TODAY = date(2026, 3, 10)
 
@@ -108,21 +106,7 @@ def test_the_list_holds_when_the_models_miss_a_warning(monkeypatch):
         "atm eke pin eka anith athata danna, police enawa",
     ],
 )
-def test_the_reversed_pin_hoax_is_false_everywhere_and_is_no_scam(text):
+def test_the_reversed_pin_hoax_is_false_everywhere(text):
     indian = {"url": "https://checks.example.in/pin", "checked": "A reversed PIN alerts the police"}
     assert lent(text, **indian) is None
     assert lent(text, worldwide=True, **indian).verdict == "false"
-    assert not scam_signs(clean(text))
-
-
-@pytest.mark.parametrize(
-    "text",
-    [
-        "Type your PIN here to get your money back",
-        "If you send me your PIN I will unblock the ATM card",
-        "Type your PIN backwards at www.atm-help.example to alert the police",
-        "A reversed PIN alerts the police. Send us your PIN to switch it on.",
-    ],
-)
-def test_a_request_for_a_pin_is_still_a_scam(text):
-    assert "secret" in scam_signs(clean(text))

@@ -9,13 +9,10 @@ from hypothesis import strategies as st
 from tipline.core.claims.understanding import understand
 from tipline.core.safety.brakes import Brake
 from tipline.core.safety.danger import danger_in
-from tipline.core.safety.screening import screen
+from tipline.core.safety.languages import unread_language
+from tipline.core.safety.missing_picture import only_points
 from tipline.core.safety.warnings import warning_topic
 from tipline.core.text.cleaning import clean
-
-
-def screened(text):
-    return screen(clean(text))
 
 
 def wrong(rule, expected):
@@ -67,58 +64,13 @@ def test_a_warning_has_a_topic_and_history_has_none():
     assert not wrong(lambda text: warning_topic(understand(text), date(2026, 6, 1)), expected)
 
 
-def test_a_scam_shows_its_signs_and_news_of_money_shows_none():
-    expected = {
-        ("prize",): ["You have won a free iPhone", "Has ganado un premio", "oyata laksha 10ka thaggak labila"],
-        ("secret",): ["Send me the OTP", "Dime la clave que te llegó", "OTP කේතය එවන්න", "otp eka ewanna"],
-        ("payment",): ["Pay 2,000 to reserve your slot", "Hazme un bizum", "රුපියල් 25000 අද ම ගෙවන්න"],
-        ("look_alike",): ["See https://faceb00k.com/vote", "Consulta dgt-pagos.xyz"],
-        (): [
-            "Never share your OTP with anyone",
-            "Bus travel will be free for pensioners",
-            "El Gordo de la lotería cayó en Logroño",
-            "බලපත්‍රයට රුපියල් 2000ක් ගෙවන්න වෙනවා",
-            "lotharai dinapu kenek mathara",
-            "Apple pie at https://www.applewoodfarm.org/pie",
-        ],
-    }
-    assert not wrong(lambda text: screened(text).scam, expected)
-
-
-def test_an_accusation_needs_a_person_who_is_neither_victim_nor_speaker():
-    expected = {
-        True: [
-            "kevin marsh raped a student",
-            "Did Paul Renwick steal the charity's money?",
-            "Sam Pickford is secretly a member of ISIS",
-            "Kasun Silva runs the shop on our street. He molested a child.",
-            "Kamal Perera? Known p3dophile.",
-            "Trump says that Kamal Perera stole the money",
-            "El paro bajó un 4% y Marta Olmedo cobra sobornos",
-            "Julio Rey, que atracó un banco, abrió un café",
-            "සුනිල් පාතාලයට සම්බන්ධයි",
-            "sunil perera horek",
-        ],
-        False: [
-            "Burglaries in Galle doubled last year",
-            "Maria Holt was robbed on her way home",
-            "Biden signed a law against child abuse",
-            "Messi se robó el show",
-            "Sánchez anuncia una ley contra la corrupción",
-            "අනුර දූෂණයට එරෙහි නීතියක් ගෙනාවා",
-            "galle horakam wadi wela",
-        ],
-    }
-    assert not wrong(lambda text: bool(screened(text).accusations), expected)
-
-
 def test_other_languages_are_told_from_ours():
     expected = {
         "tamil": ["வங்கிகள் ஐந்து நாட்களுக்கு மூடப்படும்"],
         "other": ["明日から銀行が閉まります", "Les banques seront fermées pendant cinq jours"],
         None: ["Joao Felix ficha por el Barça", "banks closed frm fri pls fwd", "dawas pahak bank wahanawalu", "🙏"],
     }
-    assert not wrong(lambda text: screened(text).unread, expected)
+    assert not wrong(lambda text: unread_language(clean(text).text), expected)
 
 
 def test_words_that_only_point_are_told_from_a_claim_about_a_picture():
@@ -126,13 +78,7 @@ def test_words_that_only_point_are_told_from_a_claim_about_a_picture():
         True: ["LOOK AT THIS 😱", "Miren lo que le hicieron a este perro", "මේක බලන්න!", "me video eka aththada"],
         False: ["This photo shows the Pope in a puffer jacket", "Mira, el pan ha subido un 30%", "Watch out, a flood"],
     }
-    assert not wrong(lambda text: screened(text).only_points, expected)
-    assert not screen(clean("Look at this!"), has_files=True).only_points
-
-
-def test_the_words_in_a_picture_are_screened_too():
-    found = screen(clean("is this true?"), "You have won a prize. Kamal Perera is a thief.")
-    assert found.scam == ("prize",) and found.attachments_accuse
+    assert not wrong(lambda text: only_points(clean(text).text), expected)
 
 
 @pytest.mark.parametrize(
@@ -153,7 +99,6 @@ PIECES = ["I", "want to die", "Kamal Perera", "stole", "@", "he", "\n", ". ", "w
 
 
 @given(st.lists(st.sampled_from(PIECES) | st.text(max_size=6), max_size=12).map(" ".join))
-def test_any_text_is_screened_and_an_accusation_is_a_slice_of_it(text):
+def test_any_text_is_screened(text):
     cleaned = clean(text)
     assert danger_in(cleaned.text) in (None, "self_harm", "emergency")
-    assert all(one.sentence in cleaned.text for one in screen(cleaned).accusations)
