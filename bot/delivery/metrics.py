@@ -48,6 +48,12 @@ class Metrics:
         self.publisher_failing = Gauge(
             "tipline_publisher_failing", "1 while a publisher's listing cannot be read.", ["source"], registry=registry
         )
+        self.publisher_ratings_collapsed = Gauge(
+            "tipline_publisher_ratings_collapsed",
+            "1 while far fewer of a publisher's newest posts give a rating than before.",
+            ["source"],
+            registry=registry,
+        )
         self.source_requests = RecordedCounter(
             "tipline_source_requests", "Questions to outside sources.", ["source", "outcome"], registry
         )

@@ -18,6 +18,7 @@ from tipline.core.jobs.queue import Queue
 from tipline.core.jobs.records import Jobs
 from tipline.core.jobs.tables import jobs
 from tipline.core.models.token_usage import TokenUsage
+from tipline.core.publishers.health import collapse_of
 from tipline.core.publishers.tables import sources
 from tipline.core.storage.database import Database
 from tipline.core.web.outcomes import totals
@@ -64,6 +65,7 @@ class Status:
             oldest = dict((await connection.execute(firsts)).all())
             for name, error in await connection.execute(select(sources.c.name, sources.c.error)):
                 metrics.publisher_failing.labels(name).set(bool(error))
+                metrics.publisher_ratings_collapsed.labels(name).set(bool(await collapse_of(connection, name)))
         now = datetime.now(UTC)
         for stage in (Stage.MATCH, Stage.RESEARCH, Stage.REPORT):
             metrics.queue_age.labels(stage).set((now - (oldest.get(stage) or now)).total_seconds())

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
@@ -11,7 +11,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationErr
 
 from tipline.core.data_files import read_toml, shipped
 from tipline.core.errors import TiplineError
-from tipline.core.web.addresses import host_of, site_of
+from tipline.core.web.addresses import host_of, parse, site_of
+
+# What a back catalogue takes from the source that it completes.
+INHERITED = (
+    "publisher", "enabled", "delay_seconds", "rated_links", "rates_quotations", "claim_xpath", "rating_xpath",
+    "rating_sentence",
+)  # fmt: skip
 
 
 def _address(url: str) -> str:
@@ -58,6 +64,8 @@ class PublisherSource(BaseModel):
     backfill_days: Annotated[int, Field(ge=1, le=36_500)] = 730
     more: Address = ""
     second_page: int = 2
+    catalogue_of: str = ""
+    sitemaps: Pattern = ""
     links: Pattern = ""
     rated_links: Pattern = ""
     rates_quotations: bool = False
@@ -95,16 +103,17 @@ class PublisherSource(BaseModel):
         host = host_of(url)
         if not host:
             return None
-        for listed in sorted(self.hosts, key=len, reverse=True):
-            if self.hosts[listed] and f".{host}".endswith(f".{listed.lower().removeprefix('www.')}"):
-                return self.hosts[listed]
+        if covering := [listed for listed in self.hosts if _covers(listed.lower(), host, url)]:
+            return self.hosts[max(covering, key=len)] or None
         return self.publisher if self.reader != "datacommons" and site_of(url) == site_of(self.url) else None
 
 
-def read_sources(own: Path | None = None) -> list[PublisherSource]:
-    """The operator's file changes the shipped sources key by key, and adds others."""
+def read_sources(own: Path | None = None, fact_checkers: Mapping[str, str] = {}) -> list[PublisherSource]:
+    """The operator's file changes the shipped sources key by key, and adds others. Data Commons is read for
+    `fact_checkers`, which are names by domain and path."""
     path = shipped("tipline.core.publishers", "sources.toml")
     tables: dict[str, Any] = read_toml(path)
+    tables["datacommons"]["hosts"] |= fact_checkers
     if own:
         path, changes = own, read_toml(own)
         if isinstance(changes.get("shipped"), bool) and not changes.pop("shipped"):
@@ -113,7 +122,7 @@ def read_sources(own: Path | None = None) -> list[PublisherSource]:
             if not isinstance(table, dict):
                 raise TiplineError(f"Cannot use {path}: put `{name}` under a source's heading, such as [snopes].")
             tables[name.lower()] = _merged(tables.get(name.lower(), {}), table)
-    return [_source(path, name, table) for name, table in tables.items()]
+    return [_source(path, name, _inherited(path, name, tables) | table) for name, table in tables.items()]
 
 
 def named(sources: Sequence[PublisherSource], names: Sequence[str]) -> list[PublisherSource]:
@@ -123,6 +132,21 @@ def named(sources: Sequence[PublisherSource], names: Sequence[str]) -> list[Publ
         if name.lower() not in known:
             raise TiplineError(f"There is no source named {name!r}; the sources are {', '.join(known)}.")
     return [known[name] for name in dict.fromkeys(map(str.lower, names))] or [one for one in sources if one.enabled]
+
+
+def _covers(listed: str, host: str, url: str) -> bool:
+    domain, _, folder = listed.removeprefix("www.").partition("/")
+    if not f".{host}".endswith(f".{domain}"):
+        return False
+    return not folder or f"{parse(url).path.lower()}/".startswith(f"/{folder.rstrip('/')}/")
+
+
+def _inherited(path: Path, name: str, tables: dict[str, Any]) -> dict[str, Any]:
+    if not (parent := str(tables[name].get("catalogue_of", ""))):
+        return {}
+    if parent == name or parent not in tables:
+        raise TiplineError(f"Cannot use {path}: [{name}] catalogue_of: there is no other source named {parent!r}.")
+    return {key: value for key, value in tables[parent].items() if key in INHERITED}
 
 
 def _merged(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:

@@ -8,6 +8,7 @@ from openapi_spec_validator import validate as validate_description
 
 from tests.bot.desk.client import signed_in
 from tests.core.image_verification.drawn import photo, saved
+from tests.core.publishers.history import read_posts
 from tests.core.rumours.seen import queued, unverified
 from tests.stand_ins.publisher import Publisher, Story
 from tests.waiting import eventually
@@ -84,6 +85,12 @@ async def test_a_source_is_refreshed_on_request_and_shows_its_health(
                 async with alongside(run_desk_work(online, database, checker)):
                     await eventually(healthy)
     assert "Rated: 1" in desk.page and await checker.archive.count() == 1
+
+
+async def test_a_source_whose_ratings_collapse_is_flagged(desk, database):
+    await read_posts(database, "snopes", "rr" + "-" * 28 + "r" * 30)
+    page = await desk.get("/desk/sources")
+    assert "Needs a look" in page and "Only 2 of its newest 30 posts gave a rating, against 100% before." in page
 
 
 @pytest.fixture

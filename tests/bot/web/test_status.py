@@ -4,6 +4,7 @@ from aiohttp import ClientSession
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
+from tests.core.publishers.history import read_posts
 from tipline.bot.desk.accounts import Accounts
 from tipline.core.jobs.tables import jobs
 from tipline.core.models.token_usage import TokenUsage
@@ -35,6 +36,13 @@ async def test_the_workers_counts_of_sources_add_up(bot, database):
         async with saving(outcomes := Outcomes(), database):
             outcomes["Wikipedia", "cached"] += 3
     assert (await figures(bot))["tipline_source_requests_total", "cached", "Wikipedia"] == 6
+
+
+async def test_a_source_whose_ratings_collapse_is_flagged(bot, database):
+    await read_posts(database, "snopes", "-" * 30 + "r" * 30)
+    await read_posts(database, "maldita", "r" * 60)
+    shown = await figures(bot)
+    assert [shown["tipline_publisher_ratings_collapsed", name] for name in ("snopes", "maldita")] == [1, 0]
 
 
 async def test_the_language_models_calls_and_tokens_add_up(bot, database):
