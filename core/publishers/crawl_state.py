@@ -91,18 +91,24 @@ class CrawlState:
     async def failed(self, error: str | None) -> None:
         await self._set(error=error)
 
+    async def error(self) -> str:
+        async with self._database.reading() as connection:
+            return str(await connection.scalar(select(sources.c.error).where(self._row)) or "")
+
     async def enqueue(self, listed: Sequence[Post]) -> set[str]:
-        """Returns the URLs of those that are new or changed."""
+        """Returns the URLs of those that are new or changed. A back catalogue leaves a post to its own source, if that
+        has listed it."""
         fresh: set[str] = set()
         unique = list({post.url: post for post in listed}.values())
         for start in range(0, len(unique), BATCH):
             batch = unique[start : start + BATCH]
             async with self._database.writing() as connection:
-                known = select(posts.c.url, posts.c.stamp).where(self._own, posts.c.url.in_([p.url for p in batch]))
-                stamps = {row.url: row.stamp for row in await connection.execute(known)}
+                known = select(posts.c.url, posts.c.stamp).where(posts.c.url.in_([post.url for post in batch]))
+                stamps = {row.url: row.stamp for row in await connection.execute(known.where(self._own))}
+                taken = set(await connection.scalars(known.where(posts.c.source == self._source.catalogue_of)))
                 new = []
                 for post in batch:
-                    if stamps.get(post.url) == post.stamp:
+                    if stamps.get(post.url) == post.stamp or post.url in taken:
                         continue
                     fresh.add(post.url)
                     values: dict[str, Any] = {"post": post.model_dump_json(), "stamp": post.stamp, "date": post.date}

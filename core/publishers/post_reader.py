@@ -1,6 +1,6 @@
 """From a post and its page to what the archive should hold: rated claims if they can be told, else an article."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 
@@ -46,15 +46,17 @@ class PostContent:
 
 
 class PostReader:
-    def __init__(self, ratings: Ratings, credibility: Credibility) -> None:
+    def __init__(self, ratings: Ratings, credibility: Credibility, foreign: Callable[[str], object]) -> None:
+        """`foreign` tells a text in a language that Tipline does not read."""
         self.ratings = ratings
-        self._credibility = credibility
+        self._credibility, self._foreign = credibility, foreign
         self._headlines = Headlines()
 
     def listed(self, source: PublisherSource, post: Post) -> PostContent:
         """From the listing alone."""
         if post.reviews:
-            return self._stated(source, post, post.reviews)
+            # A feed of many publishers holds Portuguese and French too, in which no denial would be seen.
+            return self._stated(source, post, [one for one in post.reviews if not self._foreign(one.claim)])
         if len(post.text) < SHORTEST_LISTED_TEXT:
             raise SourceError(f"{post.url} has no readable text.")
         return self._unmarked(source, post, None)
@@ -64,7 +66,7 @@ class PostReader:
         if not source.publisher_of(response.url) or _is_front_page(response.url):
             raise SourceError(f"{post.url} leads to another site, or to the front page.")
         page = story_in(response, post.url)
-        tree = _tree(response)
+        tree = page_tree(response)
         title = _without_site_name(printable(page.title), source) if page else ""
         if page:
             # A listing that has moved on no longer shows a corrected headline.
@@ -177,7 +179,12 @@ def _without_site_name(title: str, source: PublisherSource) -> str:
     return regex.sub(rf"(?i)\s[|·\p{{Pd}}]\s{regex.escape(source.publisher)}[\w. ]{{0,20}}$", "", title)
 
 
-def _tree(response: Response) -> html.HtmlElement | None:
+def is_whole_in_listing(source: PublisherSource, post: Post) -> bool:
+    """Whether its page need not be fetched."""
+    return bool(post.reviews) or (source.news and len(post.text) >= SHORTEST_LISTED_TEXT)
+
+
+def page_tree(response: Response) -> html.HtmlElement | None:
     try:
         return html.document_fromstring(response.text.encode(), parser=html.HTMLParser(encoding="utf-8"))
     except etree.ParserError:

@@ -16,7 +16,7 @@ from tipline.core.publishers.fetching import NotYet, PoliteFetcher, SiteUnavaila
 from tipline.core.publishers.health import UNREADABLE_RUN, health_of
 from tipline.core.publishers.listings import datacommons, paged, sitemaps
 from tipline.core.publishers.listings.crawl import Crawl, Processor
-from tipline.core.publishers.post_reader import SHORTEST_LISTED_TEXT, PostContent, PostReader
+from tipline.core.publishers.post_reader import SHORTEST_LISTED_TEXT, PostContent, PostReader, is_whole_in_listing
 from tipline.core.publishers.posts import SourceError, digest
 from tipline.core.publishers.refresh_summary import RefreshCounts
 from tipline.core.publishers.sources import PublisherSource
@@ -141,7 +141,7 @@ class Refresher:
             # The source has been edited since this was listed.
             await visit.ledger.read(post, before, "skipped", post.date)
             return SKIPPED
-        if post.reviews or (source.news and whole):
+        if is_whole_in_listing(source, post):
             return await self._file(visit, due, await self._processor.run(self._reader.listed, source, post), Receipt())
         try:
             response = await self._fetcher.get(source, post.url, current.validators)

@@ -72,6 +72,12 @@ class Credibility:
     def checks_facts(self, url: str) -> bool:
         return self._find(url)[0].checks_facts and self.tier(url) == 1
 
+    def fact_checkers(self) -> dict[str, str]:
+        """Each fact-checker's name, by its domain and path. A blocked site has an empty one, since it may lie under a
+        fact-checker's domain."""
+        urls = {place: f"https://{place}" for place, one in self._listings.items() if one.checks_facts or one.blocked}
+        return {place: self.publisher(url) if self.checks_facts(url) else "" for place, url in urls.items()}
+
     def publisher(self, url: str) -> str:
         return self._find(url)[0].name or host_of(url).removeprefix("www.")
 

@@ -1,10 +1,16 @@
-"""Show each source's last success, counts and error."""
+"""Show each source's last success, counts and error, or try one."""
 
 import argparse
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("names", nargs="*", metavar="NAME", help="only these sources")
+    parser.add_argument(
+        "--try",
+        dest="trial",
+        action="store_true",
+        help="fetch a few posts of each, store nothing, and show what was read",
+    )
 
 
 async def run(arguments: argparse.Namespace) -> int:
@@ -15,6 +21,10 @@ async def run(arguments: argparse.Namespace) -> int:
     from tipline.core.publishers.sources import named
     from tipline.settings import Settings
 
+    if arguments.trial:
+        from tipline.operations.source_trial import try_sources
+
+        return await try_sources(Settings.load(), arguments.names)
     sources = named(load_sources(), arguments.names) if arguments.names else load_sources()
     async with open_records(Settings.load()) as database:
         states = [(source, await health_of(database, source)) for source in sources]

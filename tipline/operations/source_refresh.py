@@ -7,14 +7,12 @@ from collections.abc import Sequence
 from tqdm import tqdm
 
 from tipline.assembly.archive import open_archive
-from tipline.assembly.credibility import load_credibility
-from tipline.assembly.ratings import load_ratings
+from tipline.assembly.post_reader import build_post_reader
 from tipline.assembly.records import open_records
 from tipline.assembly.sources import load_sources
 from tipline.assembly.web import open_web
 from tipline.core.archive.store import Archive
 from tipline.core.errors import TiplineError
-from tipline.core.publishers.post_reader import PostReader
 from tipline.core.publishers.refresh import Refresher
 from tipline.core.publishers.refresh_summary import tally_lines
 from tipline.core.publishers.sources import named
@@ -35,7 +33,7 @@ async def ingest_sources(settings: Settings, names: Sequence[str], limit: int | 
         raise TiplineError("No source is read while TIPLINE_OFFLINE is set.")
     if not sources:
         raise TiplineError("Every source is switched off; check TIPLINE_SOURCES_FILE.")
-    reader = _post_reader()
+    reader = build_post_reader()
     async with open_records(settings) as database, open_web(settings) as web:
         archive = await open_archive(settings, database)
         with tqdm(unit=" posts", disable=None, leave=False) as bar:
@@ -50,7 +48,7 @@ async def refresh_due(settings: Settings, database: Database, archive: Archive) 
     if settings.offline:
         return
     sources = named(await asyncio.to_thread(load_sources), [])
-    reader = await asyncio.to_thread(_post_reader)
+    reader = await asyncio.to_thread(build_post_reader)
     async with open_web(settings) as web:
         refresher = Refresher(database, archive, web, reader, background_seconds=BACKGROUND_SECONDS)
         tallies = await refresher.refresh(sources)
@@ -62,10 +60,6 @@ async def refresh_due(settings: Settings, database: Database, archive: Archive) 
 
 async def refresh_now(settings: Settings, database: Database, archive: Archive, names: Sequence[str]) -> None:
     """Whatever their schedule. The rest of a long backlog is left to the background."""
-    sources, reader = named(await asyncio.to_thread(load_sources), names), await asyncio.to_thread(_post_reader)
+    sources, reader = named(await asyncio.to_thread(load_sources), names), await asyncio.to_thread(build_post_reader)
     async with open_web(settings) as web:
         await Refresher(database, archive, web, reader).refresh(sources, POSTS_ON_REQUEST)
-
-
-def _post_reader() -> PostReader:
-    return PostReader(load_ratings(), load_credibility())

@@ -1,5 +1,6 @@
 """Sitemaps and indexes of sitemaps, gzipped or not."""
 
+import re
 import zlib
 
 from lxml import etree
@@ -17,6 +18,8 @@ async def newest(visit: Crawl) -> None:
     children, items = await _list(visit, visit.source.url)
     if items is not None and not children and not visit.listed:
         raise visit.nothing_listed(len(items))
+    if children and not any(re.search(visit.source.sitemaps, child.url) for child in children):
+        raise SourceError(f"None of the {len(children)} sitemaps at {visit.source.url} fits the source's `sitemaps`.")
     _note(visit, children)
 
 
@@ -25,7 +28,7 @@ async def older(visit: Crawl) -> bool:
     bookmark = visit.bookmark
     if not bookmark.unread_sitemaps:
         return False
-    url = max(bookmark.unread_sitemaps, key=bookmark.unread_sitemaps.__getitem__)
+    url = max(bookmark.unread_sitemaps, key=lambda unread: _recency(unread, bookmark.unread_sitemaps[unread]))
     try:
         children, _ = await _list(visit, url)
     except SiteUnavailable:
@@ -46,7 +49,8 @@ def _note(visit: Crawl, children: list[Post]) -> None:
     bookmark = visit.bookmark
     for child in children:
         changed = not child.modified or bookmark.sitemaps.get(child.url) != child.modified
-        if changed and _recent(visit, child) and visit.source.publisher_of(child.url):
+        wanted = re.search(visit.source.sitemaps, child.url) and visit.source.publisher_of(child.url)
+        if changed and wanted and _recent(visit, child):
             bookmark.unread_sitemaps[child.url] = child.modified
 
 
@@ -58,12 +62,22 @@ async def _list(visit: Crawl, url: str) -> tuple[list[Post], list[Post] | None]:
         return [], None
     require_ok(url, response.status)
     children, items = await visit.processor.run(sitemap_items, response)
-    posts = await visit.processor.run(visit.own, items)
-    await visit.enqueue([post for post in posts if _recent(visit, post)])
+    await visit.enqueue(await visit.processor.run(_newest_first, visit, items))
     # An index can stay the same while its sitemaps change.
     if visit.listed and not children:
         validators[url] = Validators.of(response.headers)
     return children, items
+
+
+def _newest_first(visit: Crawl, items: list[Post]) -> list[Post]:
+    """Undated posts are taken to be in the order of their writing, as WordPress lists them."""
+    posts = [post for post in visit.own(reversed(items)) if _recent(visit, post)]
+    return sorted(posts, key=lambda post: post.modified, reverse=True)
+
+
+def _recency(url: str, modified: str) -> tuple[str, list[int]]:
+    """Between sitemaps of one day or of none, the higher page number, or year and month, is the newer."""
+    return modified[:10], [int(number) for number in re.findall(r"\d{1,9}", url)]
 
 
 def _recent(visit: Crawl, item: Post) -> bool:

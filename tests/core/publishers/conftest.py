@@ -3,10 +3,8 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from tests.stand_ins.publisher import Publisher
-from tipline.assembly.credibility import load_credibility
-from tipline.assembly.ratings import load_ratings
+from tipline.assembly.post_reader import build_post_reader
 from tipline.core.publishers import crawl_state as ledger
-from tipline.core.publishers.post_reader import PostReader
 from tipline.core.publishers.refresh import Refresher
 from tipline.core.publishers.sources import PublisherSource
 from tipline.core.web.client import WebClient
@@ -23,7 +21,7 @@ PATHS = {
 
 @pytest.fixture
 def reader():
-    return PostReader(load_ratings(), load_credibility())
+    return build_post_reader()
 
 
 @pytest.fixture

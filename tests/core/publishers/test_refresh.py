@@ -80,6 +80,31 @@ async def test_a_sitemap_index_is_followed_past_a_broken_member(site, refresh):
     assert not site.asked("/old.xml")
 
 
+def index_of(*paths):
+    return "<sitemapindex>{}</sitemapindex>".format("".join(f"<sitemap><loc>{at}</loc></sitemap>" for at in paths))
+
+
+async def test_a_back_catalogue_is_read_newest_first_and_resumed(site, refresh):
+    site.stories = [story for days in range(4) for story in stories([days], days_old=days)]
+    site.answers = {
+        "/sitemap.xml": index_of("/posts-9.xml", "/posts-10.xml", "/tags-11.xml"),
+        "/posts-9.xml": "<urlset>{}</urlset>".format("".join(f"<url><loc>/checks/town-{n}/</loc></url>" for n in "32")),
+        "/posts-10.xml": site.sitemap(site.stories[1::-1]),
+    }
+    assert [(await refresh("sitemap", sitemaps="/posts-", limit=1)).new for _ in range(5)] == [1, 1, 1, 1, 0]
+    assert site.asked("/checks/") == [(f"/checks/town-{n}/", 200) for n in range(4)]
+    assert not site.asked("/tags")
+    assert "None of the 3 sitemaps" in (await refresh("sitemap", sitemaps="/moved-")).error
+
+
+async def test_a_back_catalogue_leaves_what_its_source_has_listed(site, refresh):
+    site.stories = stories(range(5), days_old=200)
+    await refresh(more="")
+    tally = await refresh("sitemap", name="old", catalogue_of="desk")
+    assert (tally.new, tally.known, tally.warning) == (2, 3, None)
+    assert len(site.asked("/checks/")) == 5
+
+
 async def test_news_with_its_text_in_the_listing_is_never_rated_and_needs_no_page(site, refresh, held):
     text = "අද දිවයිනේ ප්‍රදේශ කිහිපයකට තද වැසි ඇති විය හැකි බව කාලගුණවිද්‍යා දෙපාර්තමේන්තුව පවසයි."
     site.answers["/api"] = json.dumps([{"id": 7, "head": "හෙට දිවයිනේ සියලු පාසල් වසන්නේ නැත", "story": f"<p>{text}</p>"}])
@@ -101,12 +126,15 @@ async def test_data_commons_gives_only_allowed_publishers_and_their_latest_recor
         element("https://notdesk.example/spam", "True"),
         element("https://desk.example.spam.example/", "True"),
         element("https://desk.example/telugu", "False", claim="వెల్లుల్లి నీరు డెంగ్యూను నయం చేస్తుంది"),
+        element(
+            "https://desk.example/pt", "Falso", claim="Não é verdade que a água com alho cura a dengue em três dias"
+        ),
         {"item": None},
         {"item": [{"@type": "MediaReview"}]},
     ]
     site.answers["/data.json"] = json.dumps({"dataFeedElement": elements})
     tally = await refresh("datacommons", hosts={"desk.example": "Listed Name"})
-    assert (tally.found, tally.new, tally.skipped) == (2, 1, 1)
+    assert (tally.found, tally.new, tally.skipped) == (3, 1, 2)
     assert [(check.rating, check.publisher) for check in await held()] == [("Misleading", "Listed Name")]
 
 
