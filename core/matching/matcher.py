@@ -66,6 +66,10 @@ class Matcher:
         )
         await self.match(claim)
 
+    async def catch_up(self) -> None:
+        """Indexes what other processes have stored, which the next match would otherwise wait for."""
+        await self._search.catch_up()
+
     async def match(self, claim: Claim, *, links: Collection[str] = (), live: Sequence[FactCheck] = ()) -> Matching:
         """`links` were forwarded with the claim; `live` fact-checks were found outside the archive."""
         keyed = await self._archive.exact(texts={claim.text, claim.statement}, urls=links)

@@ -29,6 +29,7 @@ log = logging.getLogger(__name__)
 
 INDEX_WAIT_SECONDS = 60
 REFRESH_REQUEST_SECONDS = 2.0
+CATCH_UP_SECONDS = 15.0
 # Python's default is six on two cores, which the claims under research could all take from a match.
 THREADS = 32
 GPU_WIDTH = 4
@@ -47,6 +48,7 @@ async def run_worker(settings: Settings, database: Database, queue: Queue) -> No
         print("The worker is ready.", flush=True)
         runner = JobRunner(Jobs(database), queue, checker, render_pdf)
         await stack.enter_async_context(alongside(keep_memory_small(), run_desk_work(settings, database, checker)))
+        await stack.enter_async_context(alongside(keep_doing(checker.matcher.catch_up, CATCH_UP_SECONDS)))
         if writing := build_model_writing(database, checker):
             await stack.enter_async_context(alongside(writing.run()))
         await Queues(queue, runner, partial(refresh_due, settings, database, checker.archive), width).run()
