@@ -59,7 +59,7 @@ async def measure(bench: Bench) -> list[Figure]:
 
     async def fill(folder: Path) -> None:
         ((await with_real()) / "home").rename(folder / "home")
-        await _add_filler(bench, folder, entries - SMALL)
+        await add_filler(bench, folder, entries - SMALL)
 
     folders = [await with_real(), await bench.installation(f"large-{entries}", fill)]
     times: list[list[float]] = []
@@ -95,7 +95,7 @@ async def measure(bench: Bench) -> list[Figure]:
     ]
 
 
-async def _add_filler(bench: Bench, folder: Path, count: int) -> None:
+async def add_filler(bench: Bench, folder: Path, count: int) -> None:
     async with open_records(settings := settings_of(folder)) as database:
         archive = await open_archive(settings, database, bench.models)
         filler = Filler(archive.vectoriser.embedder, await archive.by_id(range(SMALL)))
