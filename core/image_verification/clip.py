@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tipline.core.errors import TiplineError
+from tipline.core.models.revisions import REVISIONS
 
 log = logging.getLogger(__name__)
 
@@ -86,6 +87,13 @@ class Clip:
                 return self._failure.read_text(encoding="utf-8")
         return None
 
+    def _pinned(self) -> str:
+        """The weights' file if their commit is pinned, since open_clip takes a tag at its latest."""
+        from open_clip.pretrained import download_pretrained_from_hf, get_pretrained_cfg
+
+        name = get_pretrained_cfg(self._model, self._weights).get("hf_hub", "").rstrip("/")
+        return str(download_pretrained_from_hf(name, revision=REVISIONS[name])) if name in REVISIONS else self._weights
+
     def _open(self) -> str | None:
         """Loads the model, or says why not."""
         try:
@@ -94,7 +102,7 @@ class Clip:
 
             device = "cuda" if torch.cuda.is_available() else "cpu"
             # Unlike `create_model`, this never goes on with random weights.
-            model, prepare = open_clip.create_model_from_pretrained(self._model, self._weights, device=device)
+            model, prepare = open_clip.create_model_from_pretrained(self._model, self._pinned(), device=device)
             self._loaded = _LoadedClip(model.eval(), prepare, open_clip.get_tokenizer(self._model), device)
         except Exception as error:  # The hub, the disk and torch each have their own kinds.
             cause = shorten(str(error), 120, placeholder="…").rstrip(".") or type(error).__name__

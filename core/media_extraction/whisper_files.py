@@ -10,6 +10,7 @@ from urllib.parse import quote
 from filelock import FileLock
 
 from tipline.core.errors import TiplineError
+from tipline.core.models.revisions import revision
 
 log = logging.getLogger(__name__)
 
@@ -43,10 +44,11 @@ def _convert(name: str, folder: Path) -> None:
     from ctranslate2.converters import TransformersConverter
     from transformers import AutoFeatureExtractor, AutoTokenizer
 
-    TransformersConverter(name).convert(str(folder), quantization="int8", force=True)
+    commit = revision(name)
+    TransformersConverter(name, revision=commit).convert(str(folder), quantization="int8", force=True)
     # Saved, not copied: many fine-tuned models publish no tokenizer.json.
-    AutoTokenizer.from_pretrained(name).backend_tokenizer.save(str(folder / "tokenizer.json"))
-    AutoFeatureExtractor.from_pretrained(name).save_pretrained(folder)
+    AutoTokenizer.from_pretrained(name, revision=commit).backend_tokenizer.save(str(folder / "tokenizer.json"))
+    AutoFeatureExtractor.from_pretrained(name, revision=commit).save_pretrained(folder)
 
 
 if __name__ == "__main__":

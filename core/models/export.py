@@ -13,6 +13,7 @@ from sentence_transformers import SentenceTransformer
 from transformers import AutoModel, AutoModelForSequenceClassification, AutoTokenizer, PreTrainedModel
 
 from tipline.core.models.quantising import quantise
+from tipline.core.models.revisions import revision
 
 WORDS = "words"
 
@@ -20,7 +21,7 @@ WORDS = "words"
 class Pooled(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.model = SentenceTransformer(name, device="cpu").float()
+        self.model = SentenceTransformer(name, device="cpu", revision=revision(name)).float()
         self.tokenizer = self.model.tokenizer
         self.labels: list[str] = []
 
@@ -34,8 +35,8 @@ class Classifier(torch.nn.Module):  # type: ignore[misc]
         """If `layer` is given, `forward` also returns that layer's hidden states."""
         super().__init__()
         self.layer = layer
-        self.model = AutoModelForSequenceClassification.from_pretrained(name).float()
-        self.tokenizer = AutoTokenizer.from_pretrained(name)
+        self.model = AutoModelForSequenceClassification.from_pretrained(name, revision=revision(name)).float()
+        self.tokenizer = AutoTokenizer.from_pretrained(name, revision=revision(name))
         self.labels = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
 
     def forward(self, input_ids: Any, attention_mask: Any, token_type_ids: Any) -> Any:
@@ -49,7 +50,7 @@ class Classifier(torch.nn.Module):  # type: ignore[misc]
 class Pictured(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, name: str) -> None:
         super().__init__()
-        self.model = AutoModel.from_pretrained(name).float()
+        self.model = AutoModel.from_pretrained(name, revision=revision(name)).float()
 
     def forward(self, pixels: Any) -> Any:
         return torch.nn.functional.normalize(self.model(pixel_values=pixels).pooler_output, dim=1)
