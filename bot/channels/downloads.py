@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 from aiohttp import ClientError, ClientResponse, ClientSession
 
@@ -40,3 +41,14 @@ async def read_up_to(response: ClientResponse, most_bytes: int) -> bytes:
         if len(body) > most_bytes:
             raise TooLarge
     return bytes(body)
+
+
+def read_file_up_to(path: Path, most_bytes: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            body = file.read(most_bytes + 1)
+    except OSError:
+        raise DownloadFailed from None
+    if len(body) > most_bytes:
+        raise TooLarge
+    return body

@@ -73,7 +73,7 @@ class Incoming(Value):
     quoted: Content | None = None
     """The sender's own earlier message, or someone else's, to which this one replies."""
     quoted_id: str | None = None
-    """Set for a reply to one of ours too, which has no `quoted`."""
+    """Set for a reply to one of ours too, which has no `quoted`. A quote from another chat has no id."""
     forwarded: bool = False
     album: str | None = None
     written_at: float = 0.0

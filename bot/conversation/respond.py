@@ -27,6 +27,9 @@ def respond(messages: Sequence[Incoming], memory: Memory) -> Turn:
     # A "no" that comes with a rumour is a remark on it.
     only_answers = all(message.command or typed_answer(message) for message in whole)
     for message in whole:
+        if message.quoted and not (message.quoted_id or message.forwarded or message.intent):
+            # A quote from another chat is a forward with a remark.
+            sent.append((message.model_copy(update={"forwarded": True}), read(message.quoted)))
         turn.memory = with_subject_restored(turn.memory, message)
         commands = _commands(message, turn.memory, answers=only_answers, about_erasing=memory.asked_to_erase)
         written_in = shown_language(message.content.text) if message.intent else None

@@ -1,8 +1,10 @@
 """Sends to Telegram, within its limits."""
 
+import asyncio
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from pathlib import Path
 from typing import Any
 
 from aiolimiter import AsyncLimiter
@@ -11,11 +13,12 @@ from telegram.constants import ChatAction, FloodLimit, MessageLimit, ParseMode
 from telegram.error import BadRequest, ChatMigrated, TelegramError
 
 from tipline.bot.channels.channel import Refused
-from tipline.bot.channels.downloads import DownloadFailed, TooLarge, downloading, read_up_to
+from tipline.bot.channels.downloads import DownloadFailed, TooLarge, downloading, read_file_up_to, read_up_to
 from tipline.bot.channels.messages import Address, AttachmentReference, Outgoing, Report, Text
+from tipline.bot.channels.proxies import proxy_for
 from tipline.bot.channels.splitting import split
 from tipline.bot.telegram.errors import translated
-from tipline.bot.telegram.markup import NO_PREVIEW, article, html, keyboard
+from tipline.bot.telegram.markup import NO_PREVIEW, article, html, keyboard, with_addressed_commands
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +52,8 @@ class TelegramChannel:
         if outgoing.address.kind in ("guest", "inline"):
             # A guest may post once, so "checking" is edited into the verdict.
             return [outgoing.model_copy(update={"post": "guest"})]
+        if outgoing.address.kind == "group" and outgoing.notice:
+            outgoing = with_addressed_commands(outgoing, self._bot.username)
         return list(split(outgoing, MessageLimit.MAX_TEXT_LENGTH))
 
     async def send_text(self, text: Text, replacing: Address | None) -> Address | None:
@@ -86,8 +91,15 @@ class TelegramChannel:
             raise (TooLarge if too_big else DownloadFailed) from None
         if (file.file_size or 0) > most_bytes:
             raise TooLarge
+        place = file.file_path or ""
+        # A server run with --local names a file on its disk, in a folder that is named after the bot's token.
+        if (path := Path(place)).is_absolute() and f"/{self._bot.id}" in place and ".." not in path.parts:
+            return await asyncio.to_thread(read_file_up_to, path, most_bytes)
         # The library would read the whole file first.
-        async with downloading() as session, session.get(file.file_path or "", allow_redirects=False) as response:
+        async with (
+            downloading() as session,
+            session.get(place, allow_redirects=False, proxy=proxy_for(place)) as response,
+        ):
             return await read_up_to(response, most_bytes)
 
     async def _post(self, text: Text) -> Address | None:

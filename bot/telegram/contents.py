@@ -1,11 +1,13 @@
 """The parts of a Telegram message in the conversation's terms."""
 
-from telegram import Chat, Message, MessageEntity, User
+from telegram import Chat, ExternalReplyInfo, Message, MessageEntity, Update, User
 from telegram.constants import MessageLimit
+from telegram.ext.filters import StatusUpdate
 
 from tipline.bot.channels.messages import Address, AttachmentReference, Content, Incoming, Media
 from tipline.bot.channels.splitting import units
 from tipline.bot.telegram.channel import NAME
+from tipline.bot.telegram.rich_messages import rich_content
 from tipline.core.text.language import LANGUAGES, Language
 
 # An animation is a document too, so the order counts.
@@ -17,16 +19,16 @@ MEDIA: dict[Media, tuple[str, ...]] = {
     "sticker": ("sticker", "dice"),
     "other": ("poll", "contact", "location", "story", "game", "paid_media", "checklist", "invoice", "giveaway"),
 }
+UNREADABLE = Content(media="other")
 # Telegram's apps cut a long text at a break in the second half of the room that a message has.
 SHORTEST_FIRST_PART = MessageLimit.MAX_TEXT_LENGTH // 2
 
 
 def written(message: Message, me: User) -> Incoming | None:
     """None for a service message."""
-    own = content(message)
-    if not (own.text or own.media or message.text == ""):
+    if StatusUpdate.ALL.check_update(Update(0, message)):
         return None
-    origin, quoted = message.forward_origin, message.reply_to_message
+    own, origin, quoted = content(message), message.forward_origin, message.reply_to_message
     # In a topic, a message that answers nothing is given as a reply to the topic's creation.
     quoted = None if quoted and quoted.forum_topic_created else quoted
     return Incoming(
@@ -34,7 +36,7 @@ def written(message: Message, me: User) -> Incoming | None:
         # With the text in it, an edit is a new message only if it changed the words.
         key=f"{message.message_id} {message.date.timestamp()} {own.text}",
         content=own,
-        quoted=content(quoted) if quoted and quoted.from_user != me else None,
+        quoted=content(quoted) if quoted and quoted.from_user != me else _quoted_from_elsewhere(message),
         quoted_id=str(quoted.message_id) if quoted else None,
         forwarded=origin is not None,
         album=message.media_group_id,
@@ -45,14 +47,20 @@ def written(message: Message, me: User) -> Incoming | None:
 
 
 def content(message: Message) -> Content:
-    entities = (*message.entities, *message.caption_entities)
-    media = next((kind for kind, fields in MEDIA.items() if any(getattr(message, name) for name in fields)), None)
-    return Content(
-        text=well_formed(message.text or message.caption or ""),
-        links=tuple(entity.url for entity in entities if entity.type == MessageEntity.TEXT_LINK and entity.url),
-        media=media,
-        attachments=_attachments(message),
-    )
+    """A kind of message that we do not know counts as media that cannot be read, so that its sender is told."""
+    if rich := message.api_kwargs.get("rich_message"):
+        found = rich_content(rich)
+    else:
+        entities = (*message.entities, *message.caption_entities)
+        found = Content(
+            text=message.text or message.caption or "",
+            links=tuple(entity.url for entity in entities if entity.type == MessageEntity.TEXT_LINK and entity.url),
+            media=_media(message),
+            attachments=_attachments(message),
+        )
+    if not (found.text or found.media or message.text == ""):
+        return UNREADABLE
+    return found.model_copy(update={"text": well_formed(found.text)})
 
 
 def well_formed(text: str) -> str:
@@ -73,7 +81,19 @@ def language(user: User | None) -> Language | None:
     return next((known for known in LANGUAGES if known == code), None)
 
 
-def _attachments(message: Message) -> tuple[AttachmentReference, ...]:
+def _quoted_from_elsewhere(message: Message) -> Content | None:
+    """Of a message in another chat, Telegram gives the media and the quoted words. Of a story it gives nothing."""
+    if (original := message.external_reply) is None:
+        return UNREADABLE if message.reply_to_story else None
+    text, media = well_formed(message.quote.text) if message.quote else "", _media(original)
+    return Content(text=text, media=media, attachments=_attachments(original)) if text or media else UNREADABLE
+
+
+def _media(message: Message | ExternalReplyInfo) -> Media | None:
+    return next((kind for kind, fields in MEDIA.items() if any(getattr(message, name) for name in fields)), None)
+
+
+def _attachments(message: Message | ExternalReplyInfo) -> tuple[AttachmentReference, ...]:
     if message.photo:
         largest = max(message.photo, key=lambda size: size.width * size.height)
         return (AttachmentReference(reference=largest.file_id, media_type="image/jpeg"),)

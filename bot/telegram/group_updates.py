@@ -5,11 +5,14 @@ import re
 from telegram import Chat, ChatMember, ChatMemberRestricted, ChatMemberUpdated, Message, User
 
 from tipline.bot.channels.messages import Address, Content, Group, Incoming
+from tipline.bot.conversation.message_kinds import Sort, read
 from tipline.bot.telegram import contents
 from tipline.bot.telegram.channel import NAME
+from tipline.core.text.folding import words
 
 CHECK = Content(text="/check")
 COMMAND = re.compile(r"\s*/(\w+)(?:@(\w+))?(?!\S)")
+FEWEST_WORDS_OF_A_CLAIM = 3
 
 
 def in_group(message: Message, me: User) -> Incoming | None:
@@ -34,7 +37,7 @@ def in_group(message: Message, me: User) -> Incoming | None:
     author = None if message.sender_chat or message.from_user is None else str(message.from_user.id)
     written = written.model_copy(update={"group": group, "author": author})
     if command:
-        return _summons(written, written.content.text[command.end() :]) if command[1].lower() == "check" else written
+        return _check(written, written.content.text[command.end() :]) if command[1].lower() == "check" else written
     rest, mentions = _without_mention(written, me)
     return _summons(written, rest) if mentions and not written.forwarded else written
 
@@ -56,6 +59,13 @@ def membership(change: ChatMemberUpdated) -> Incoming | None:
     group = Group(event="joined" if is_in else "removed")
     event = _event(change.chat.id, f"{group.event} {change.date.timestamp()}", group)
     return event.model_copy(update={"language_hint": contents.language(change.from_user)})
+
+
+def _check(written: Incoming, rest: str) -> Incoming:
+    """As in a private chat, a claim after /check comes before the message that it answers. "/check this" has none."""
+    if written.quoted and len(words(rest)) >= FEWEST_WORDS_OF_A_CLAIM and read(Content(text=rest)).sort == Sort.RUMOUR:
+        written = written.model_copy(update={"quoted": None})
+    return _summons(written, rest)
 
 
 def _summons(written: Incoming, rest: str) -> Incoming:

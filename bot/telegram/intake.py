@@ -11,14 +11,14 @@ from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
-from telegram import Bot, CallbackQuery, Update
+from telegram import Bot, CallbackQuery
 from telegram.error import Conflict, RetryAfter, TelegramError
 
 from tipline.bot.channels.messages import Incoming
 from tipline.bot.conversation.notices import phrase
 from tipline.bot.delivery.inbox import Inbox
 from tipline.bot.telegram.errors import REVOKED, seconds_asked
-from tipline.bot.telegram.updates import KINDS, incoming
+from tipline.bot.telegram.updates import KINDS, parsed
 from tipline.core.loops import keep_doing, log_failure
 
 log = logging.getLogger(__name__)
@@ -80,8 +80,7 @@ class TelegramIntake:
         presses = []
         for fields in raw:
             try:
-                update = Update.de_json(fields, self._bot)
-                message = incoming(update, self._bot.bot)
+                update, message = parsed(fields, self._bot)
             except Exception as error:
                 log.error("An update from Telegram could not be read, and was skipped.")
                 log_failure(error)

@@ -1,5 +1,6 @@
 """A reply as Telegram's HTML, keyboards and inline results."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from typing import Any
@@ -18,10 +19,21 @@ from tipline.core.reports.reply import Reply, Span
 # A preview would put the rumour's own picture under the verdict.
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)
 BUTTONS_A_ROW = 3
+BARE_COMMAND = re.compile(r"(?<!\S)/[a-z]+")
 
 
 def html(reply: Reply) -> str:
     return "\n\n".join("\n".join("".join(map(_marked, line)) for line in paragraph) for paragraph in reply.paragraphs)
+
+
+def with_addressed_commands(notice: Text, username: str) -> Text:
+    """Writes /check as /check@bot. In privacy mode, a bare command goes only to the group's last bot to post."""
+
+    def addressed(span: Span) -> Span:
+        return span.model_copy(update={"text": BARE_COMMAND.sub(rf"\g<0>@{username}", span.text)})
+
+    paragraphs = tuple(tuple(tuple(map(addressed, line)) for line in lines) for lines in notice.reply.paragraphs)
+    return notice.model_copy(update={"reply": Reply(paragraphs=paragraphs)})
 
 
 def keyboard(buttons: Sequence[Button], bot_link: str) -> dict[str, Any] | None:

@@ -23,13 +23,19 @@ class Members:
         self._bot = bot
 
     async def is_admin(self, group: Address, person: str) -> bool:
-        member = await _ask(lambda: self._bot.get_chat_member(group.chat, int(person), read_timeout=ANSWER_SECONDS))
-        return member is not None and member.status in (ChatMember.ADMINISTRATOR, ChatMember.OWNER)
+        """By the list of admins, since getChatMember may not know other people unless the bot is an admin."""
+        admins = await _ask(lambda: self._bot.get_chat_administrators(group.chat, read_timeout=ANSWER_SECONDS))
+        if admins is None:
+            raise TryLater
+        return any(str(one.user.id) == person for one in admins)
 
     async def hears_everything(self, group: Address) -> bool:
         """Privacy mode can be changed while we run, and never applies to an admin."""
         me = await _ask(lambda: self._bot.get_me(read_timeout=ANSWER_SECONDS))
-        return bool(me and me.can_read_all_group_messages) or await self.is_admin(group, str(self._bot.id))
+        if me and me.can_read_all_group_messages:
+            return True
+        member = await _ask(lambda: self._bot.get_chat_member(group.chat, self._bot.id, read_timeout=ANSWER_SECONDS))
+        return member is not None and member.status in (ChatMember.ADMINISTRATOR, ChatMember.OWNER)
 
     async def moderators(self, group: Address) -> list[Address]:
         """The private chats of the admins who are people."""

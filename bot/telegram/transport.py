@@ -1,12 +1,12 @@
 """python-telegram-bot's requests over aiohttp, which takes a fraction of httpx's CPU time for each."""
 
 from typing import Any
-from urllib.request import getproxies, proxy_bypass
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, TCPConnector
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
-from yarl import URL
+
+from tipline.bot.channels.proxies import proxy_for
 
 CONNECT_SECONDS = 5
 READ_SECONDS = 10
@@ -15,9 +15,7 @@ UPLOAD_SECONDS = 20
 
 class Transport(BaseRequest):
     def __init__(self, api_url: str) -> None:
-        # aiohttp's own `trust_env` would look this up in a thread for every request.
-        url = URL(api_url)
-        self._proxy = None if proxy_bypass(url.host or "") else getproxies().get(url.scheme)
+        self._proxy = proxy_for(api_url)
         self._session: ClientSession | None = None
 
     @property

@@ -2,19 +2,34 @@
 
 import re
 from datetime import timedelta
+from typing import Any
 
-from telegram import CallbackQuery, Chat, InlineQuery, Message, Update, User
+from telegram import Bot, CallbackQuery, Chat, InlineQuery, Message, Update, User
 
 from tipline.bot.channels.messages import Address, Content, Group, Incoming
 from tipline.bot.conversation.commands import VOTES
 from tipline.bot.telegram import contents
 from tipline.bot.telegram.channel import NAME
 from tipline.bot.telegram.group_updates import CHECK, as_guest, in_group, membership
+from tipline.core.loops import log_failure
 
 KINDS = ("message", "edited_message", "callback_query", "inline_query", "guest_message", "my_chat_member")
 # Later, the inbox may have forgotten the original, and so could not tell an edit that changed nothing.
 EDITS_COUNT_FOR = timedelta(days=1)
 OPENED_BY_BUTTON = re.compile(r"/start (pdf|follow)_([0-9a-f]{32})")
+ENVELOPE = ("message_id", "date", "chat", "from", "message_thread_id", "is_topic_message")
+
+
+def parsed(fields: Any, bot: Bot) -> tuple[Update, Incoming | None]:
+    """A message whose contents are in a shape that we cannot read is kept without them, so that it is answered."""
+    try:
+        update = Update.de_json(fields, bot)
+        return update, incoming(update, bot.bot)
+    except (AttributeError, KeyError, TypeError, ValueError) as error:
+        log_failure(error)
+        envelope = {name: value for name, value in fields["message"].items() if name in ENVELOPE}
+        update = Update(fields["update_id"], Message.de_json(envelope, bot))
+        return update, incoming(update, bot.bot)
 
 
 def incoming(update: Update, me: User) -> Incoming | None:

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator, Collection
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from aiohttp import ClientConnectorError, ClientError, ClientSession, encode_basic_auth
@@ -15,14 +15,19 @@ from yarl import URL
 
 from tipline.bot.channels.channel import Refused, TryLater, Unknown, Unreachable
 from tipline.bot.channels.downloads import DownloadFailed, downloading, read_up_to
+from tipline.bot.channels.proxies import proxy_for
 
 log = logging.getLogger(__name__)
 
 ANSWER_SECONDS = 10
+TYPING_SECONDS = 3
 LONGEST_WAIT_FOR_A_TURN = 2
-NO_RECIPIENT = {21211, 21610, 21614, 63003, 63024}
+NO_RECIPIENT = {21211, 21610, 21614, 63003, 63014, 63024}
 TOO_FAST = {20429, 63018}
 OUTSIDE_WINDOW = 63016
+TEMPLATES_ONLY = 21654
+TWILIO_API = "https://api.twilio.com"
+"""Twilio has a second host for "typing". Another server stands for both."""
 MEDIA_HOSTS = (".twiliocdn.com", ".s3-external-1.amazonaws.com")
 MOST_REDIRECTS = 3
 # A file can be announced before it can be fetched.
@@ -72,6 +77,12 @@ class TwilioAccount:
             raise Unknown from None
         return str(sent.sid)
 
+    async def show_typing(self, message_sid: str) -> None:
+        """Best effort. It also marks that message of theirs as read."""
+        with suppress(TwilioException, ClientError, TimeoutError, ValueError):
+            async with asyncio.timeout(TYPING_SECONDS):
+                await self._client.messaging.v2.typing_indicator.create_async("whatsapp", message_sid)
+
     async def fetch(self, address: str, most_bytes: int) -> bytes:
         async with downloading() as session:
             if (url := URL(address)).origin() != self._api.origin():
@@ -86,7 +97,7 @@ class TwilioAccount:
         """None while the file is not there. The credentials go with the first request alone."""
         headers = {"Authorization": encode_basic_auth(self._credentials.sid, self._credentials.token)}
         for _ in range(MOST_REDIRECTS + 1):
-            async with session.get(url, headers=headers, allow_redirects=False) as response:
+            async with session.get(url, headers=headers, allow_redirects=False, proxy=proxy_for(url)) as response:
                 if response.status == 404:
                     return None
                 if not 300 <= response.status < 400:
@@ -105,9 +116,13 @@ async def open_account(
 ) -> AsyncIterator[TwilioAccount]:
     # The library logs each request.
     logging.getLogger("twilio").setLevel(logging.WARNING)
-    async with AsyncTwilioHttpClient() as http:
+    async with AsyncTwilioHttpClient(pool_connections=False) as http:
+        # The library ignores its own `proxy_url`.
+        http.session = ClientSession(proxy=proxy_for(credentials.api_url))
         client = Client(credentials.sid, credentials.token, http_client=http)
         client.api.base_url = credentials.api_url
+        if credentials.api_url != TWILIO_API:
+            client.messaging.base_url = credentials.api_url
         yield TwilioAccount(credentials, client, rate, allowed_hosts)
 
 
@@ -120,6 +135,9 @@ def _meaning(error: TwilioRestException) -> Exception:
         return Unreachable()
     if error.code == OUTSIDE_WINDOW:
         return OutsideWindow()
+    if error.code == TEMPLATES_ONLY:
+        log.error("Twilio refuses free text, as it does on a trial account (error %s); upgrade it.", error.code)
+        return TryLater()
     if error.status in (401, 403, 404) or error.code == 63007:
         log.error("Twilio refuses the account or sender (error %s); check the TIPLINE_TWILIO_ settings.", error.code)
         return TryLater()

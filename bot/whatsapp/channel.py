@@ -71,7 +71,8 @@ class WhatsAppChannel:
         raise Refused("WhatsApp cannot take a message back")
 
     async def show_typing(self, address: Address) -> None:
-        """Twilio's messaging API has no way to."""
+        if address.message:
+            await self.account.show_typing(address.message)
 
     async def fetch(self, attachment: AttachmentReference, most_bytes: int) -> bytes:
         return await self.account.fetch(attachment.reference, most_bytes)

@@ -1,6 +1,7 @@
 """Twilio's webhook: messages, which are stored before it is answered, and word of how our own ended."""
 
 import logging
+import re
 import time
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -32,6 +33,12 @@ MOST_ATTACHMENTS = 10
 MOST_RESENDS = 3
 RESEND_PAUSE = 2
 MEDIA: dict[str, Media] = {"image/webp": "sticker", "image": "photo", "video": "video", "audio": "audio"}
+FILE_NAME = re.compile(
+    r"[^/\n]{1,250}\.(pdf|docx?|xlsx?|pptx?|od[tsp]|rtf|txt|csv|vcf|zip|rar|apk"
+    r"|jpe?g|png|gif|heic|webp|mp[34]|m4a|aac|ogg|opus|wav|mov)",
+    re.IGNORECASE,
+)
+"""Of a document with no caption, Twilio is said to give the name as `Body`."""
 
 
 @dataclass(frozen=True)
@@ -109,6 +116,8 @@ def incoming(form: Mapping[str, str]) -> Incoming:
     )
     media = _kind(files[0].media_type) if files else "other" if "Latitude" in form else None
     text = form.get("Body") or form.get("ButtonText", "")
+    if files and FILE_NAME.fullmatch(text.strip()):
+        text = ""
     command = None if forwarded or media else command_in(text)
     return Incoming(
         address=Address(channel=NAME, chat=form["From"], message=form["MessageSid"], heard_at=time.time()),

@@ -24,6 +24,8 @@ class Telegram:
         self.ids = count(770_000_001)
         self.chats, self.menus, self.webhook, self.privacy_mode = {}, {}, None, True
         self.files, self.toasts = {}, {}
+        self.local_folder = None
+        """Set for a server run with --local, which leaves files there and serves none."""
         self.queries = {}
         """Inline and guest queries, with their answers."""
         self.unconfirmed, self.spinning = [], set()
@@ -171,7 +173,11 @@ class Telegram:
         return {"inline_message_id": form["guest_query_id"]}
 
     async def _get_chat_member(self, form):
-        return self._recipient(form).member(int(form["user_id"]))
+        """Other people are sure to be known only to a bot that is an admin."""
+        group, number = self._recipient(form), int(form["user_id"])
+        if number != ME["id"] and not group.bot_is_admin:
+            raise bad_request("user not found")
+        return group.member(number)
 
     async def _get_chat_administrators(self, form):
         group = self._recipient(form)
@@ -182,9 +188,15 @@ class Telegram:
             raise bad_request("invalid file_id")
         if len(self.files[name]) > rules.DOWNLOAD_BYTES_LIMIT:
             raise bad_request("file is too big")
-        return {"file_id": name, "file_unique_id": name, "file_path": f"files/{name}"}
+        path = f"files/{name}"
+        if self.local_folder:
+            (path := (self.local_folder / TOKEN / path).resolve()).parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(self.files[name])
+        return {"file_id": name, "file_unique_id": name, "file_path": str(path)}
 
     async def file(self, request):
+        if self.local_folder:
+            raise web.HTTPNotFound
         return web.Response(body=self.files[request.match_info["name"]])
 
     def _answer(self, query, answer):

@@ -1,6 +1,7 @@
 """The people and groups of the Telegram stand-in."""
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass, field
 
@@ -8,6 +9,11 @@ from tests.waiting import PATIENCE_SECONDS
 
 ME = {"id": 1000000001, "is_bot": True, "first_name": "Tipline", "username": "tipline_test_bot"}
 ANONYMOUS = {"id": 1087968824, "is_bot": True, "first_name": "Group", "username": "GroupAnonymousBot"}
+
+
+def addressed(notice):
+    """One of the bot's notices as a group sees it."""
+    return re.sub(r"/[a-z]+", rf"\g<0>@{ME['username']}", notice)
 
 
 @dataclass
@@ -106,6 +112,7 @@ class Group(Chat):
         chat = {"id": -number - (10**12 if kind == "supergroup" else 0), "type": kind, "title": "Lane <b>7</b>"}
         super().__init__(telegram, chat)
         self.admins, self.bot_is_admin, self.became = list(admins), False, None
+        self.another_bot_posted_last = False
 
     def say(self, person, text=None, *, replying_to=None, **fields):
         """With no person, an anonymous admin writes."""
@@ -113,10 +120,16 @@ class Group(Chat):
             fields["reply_to_message"] = self.ours(replying_to) if isinstance(replying_to, Received) else replying_to
         author = {} if person else {"sender_chat": self.chat}
         message = self.write(person.user if person else ANONYMOUS, text, fields | author)
-        for_bot = (text or "").startswith("/") or isinstance(replying_to, Received)
+        command = text.split()[0] if (text or "").startswith("/") else ""
+        ours = "@" in command or (command and not self.another_bot_posted_last)
+        for_bot = ours or isinstance(replying_to, Received)
         if for_bot or self.bot_is_admin or not self._telegram.privacy_mode:
             self._telegram.deliver(message=message)
         return message
+
+    def receive(self, message):
+        self.another_bot_posted_last = False
+        super().receive(message)
 
     def change_bot(self, before, after):
         self.blocked = after == "left"

@@ -45,6 +45,7 @@ class Person:
     def __init__(self, twilio, address):
         self._twilio, self.address = twilio, address
         self.received, self.wrote_at, self.opted_out = [], 0.0, False
+        self.sent, self.saw_typing_for = set(), []
         self._unread = asyncio.Queue()
 
     def form(self, text="", file=None, **fields):
@@ -67,6 +68,7 @@ class Person:
 
     async def post(self, form):
         self.wrote_at = time.time()
+        self.sent.add(form["MessageSid"])
         return await self._twilio.post(f"{self._twilio.public_url}/webhooks/whatsapp", form)
 
     def receive(self, message):
@@ -89,6 +91,7 @@ class Twilio:
         """The error codes that the bot brought on itself, at once and by callback."""
         self.faults, self.silent_faults = [], []
         """For the next sends: refusals and silences, and the codes with which accepted ones fail."""
+        self.account_type, self.account_status = "Full", "active"
         self.not_there_yet, self.cdn_saw = 0, []
         self._session, self._sent_at, self.deliveries = session, [], set()
 
@@ -141,6 +144,7 @@ class Twilio:
         variables = json.loads(form.get("ContentVariables", "{}")).values()
         for status, code, broken in (
             (400, 63007, form.get("From") != NUMBER),
+            (400, 21654, self.account_type == "Trial" and "ContentSid" not in form),
             (400, 21211, person is None),
             (400, 21610, person and person.opted_out),
             (400, 21617, len(form.get("Body", "").encode("utf-16-le")) // 2 > BODY_LIMIT),
@@ -182,10 +186,21 @@ class Twilio:
                 await asyncio.sleep(1)
 
     async def account(self, request):
+        account = {"sid": ACCOUNT, "auth_token": AUTH_TOKEN, "friendly_name": "Newsroom", "uri": f"{API}.json"}
         with suppress(Refusal):
             _authorise(request)
-            return web.json_response({"sid": ACCOUNT, "status": "active"})
+            return web.json_response(account | {"status": self.account_status, "type": self.account_type})
         raise web.HTTPUnauthorized
+
+    async def typing(self, request):
+        form = await request.post()
+        with suppress(Refusal):
+            _authorise(request)
+            for person in self.people.values():
+                if form.get("channel") == "whatsapp" and form.get("messageId") in person.sent:
+                    person.saw_typing_for.append(form["messageId"])
+                    return web.json_response({"success": True})
+        return web.json_response({"code": 20001, "message": "Invalid parameter", "status": 400}, status=400)
 
     async def media(self, request):
         with suppress(Refusal):
@@ -216,6 +231,7 @@ async def twilio_stand_in():
         twilio, api, cdn = Twilio(session), web.Application(), web.Application()
         api.router.add_get(f"{API}.json", twilio.account)
         api.router.add_post(f"{API}/Messages.json", twilio.create)
+        api.router.add_post("/v2/Indicators/Typing.json", twilio.typing)
         api.router.add_get(API + "/Messages/{sid}/Media/{media}", twilio.media)
         cdn.router.add_get("/{sid}", twilio.cdn)
         async with TestServer(api) as api_server, TestServer(cdn) as cdn_server:

@@ -12,6 +12,7 @@ from tests.bot.web.test_page import SOCKET, next_text
 from tests.bot.whatsapp.test_delivery import put_off
 from tests.core.reports import samples
 from tests.core.reports.suggested import just_asked
+from tests.stand_ins.telegram_people import addressed
 from tests.stand_ins.twilio import TEMPLATE
 from tests.waiting import eventually
 from tipline.bot.conversation.notices import phrase
@@ -149,7 +150,8 @@ async def test_with_no_editor_the_contact_is_given(start_bot, telegram, database
 
 async def test_a_group_is_pointed_to_the_private_chat(person, telegram, database):
     (group := telegram.group(person)).say(person, "/disagree")
-    assert (await group.answer()).text == phrase("en", "group.person") and await empty(database, desk_requests)
+    assert (await group.answer()).text == addressed(phrase("en", "group.person"))
+    assert await empty(database, desk_requests)
 
 
 async def test_on_whatsapp_a_late_answer_waits_for_the_window_despite_a_template(

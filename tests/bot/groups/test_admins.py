@@ -2,6 +2,7 @@
 
 from tests.bot.stored import empty, rows
 from tests.core.reports import samples
+from tests.stand_ins.telegram_people import addressed
 from tests.waiting import eventually
 from tipline.bot import tables
 from tipline.bot.conversation.notices import phrase
@@ -80,12 +81,12 @@ async def test_an_upgrade_keeps_the_rules_and_the_reply_on_its_way(telegram, adm
     assert [reply.text[0] for reply in new.received] == ["❌"]
     new.say(member, "/help")
     await calm()
-    assert new.received[-1].text == phrase("es", "group.help")
+    assert new.received[-1].text == addressed(phrase("es", "group.help"))
 
 
 async def test_the_bot_introduces_itself_and_erases_the_group_when_removed(group, member, worker, database, calm):
     group.change_bot("left", "member")
-    assert (await group.next()).text == phrase("en", "group.help")
+    assert (await group.next()).text == addressed(phrase("en", "group.help"))
     group.say(member, f"/check {RUMOUR}")
     await worker.finish(FALSE)
     await calm()

@@ -2,9 +2,11 @@
 
 from datetime import timedelta
 
+import pytest
+
 from tests.bot.stored import empty, rows
 from tests.core.reports import samples
-from tests.stand_ins.telegram_people import ME
+from tests.stand_ins.telegram_people import ME, addressed
 from tests.stand_ins.telegram_rules import Refusal
 from tests.waiting import eventually
 from tipline.bot import tables
@@ -43,7 +45,35 @@ async def test_a_mention_is_about_the_message_that_it_answers_else_about_its_own
 async def test_check_with_nothing_to_check_says_how_even_in_a_topic(group, member):
     opening = group.write(member.user, None, {"forum_topic_created": {"name": "News", "icon_color": 1}})
     group.say(member, "/check", replying_to=opening, **TOPIC)
-    assert (await group.next()).text == phrase("en", "group.which_message")
+    assert (await group.next()).text == addressed(phrase("en", "group.which_message"))
+
+
+@pytest.mark.parametrize("language", ["en", "es", "si"])
+async def test_the_command_that_is_taught_arrives_after_another_bot_has_posted(group, telegram, worker, language):
+    group.say(member := telegram.person(language), "/help")
+    (taught,) = (word for word in (await group.next()).text.split() if word.startswith("/check"))
+    group.another_bot_posted_last = True
+    group.say(member, taught, replying_to=group.say(member, RUMOUR))
+    assert (await worker.next_job()).message.text == RUMOUR
+
+
+async def test_a_claim_after_check_comes_before_the_message_that_it_answers(group, member, worker):
+    asking = group.say(member, "/check Onions cure the flu.", replying_to=group.say(member, RUMOUR))
+    assert (await worker.finish(FALSE)).message.text == "Onions cure the flu."
+    assert (await group.answer()).answers == asking["message_id"]
+
+
+@pytest.mark.parametrize("remark", ["this", "por favor", "is this really true?"])
+async def test_a_remark_after_check_is_no_claim(group, member, worker, remark):
+    group.say(member, f"/check {remark}", replying_to=group.say(member, RUMOUR))
+    assert (await worker.next_job()).message.text == RUMOUR
+
+
+async def test_check_is_about_a_quote_from_another_chat(group, member, worker):
+    origin = {"type": "hidden_user", "sender_user_name": "A", "date": 1}
+    asking = group.say(member, "/check", external_reply={"origin": origin}, quote={"text": RUMOUR, "position": 0})
+    assert (await worker.finish(FALSE)).message.text == RUMOUR
+    assert (await group.answer()).answers == asking["message_id"]
 
 
 async def test_talk_and_other_bots_commands_are_left_alone(group, member, admin, database, calm):
@@ -104,6 +134,7 @@ async def test_an_inline_query_with_no_match_offers_the_private_chat(bot, member
 
 
 async def test_nobody_is_taken_for_an_admin_while_telegram_is_silent(group, admin, telegram):
-    telegram.faults["getChatMember"] += [Refusal(502, "Bad Gateway")] * 3
-    group.say(admin, "/mode watch")
-    assert (await group.next()).text == phrase("en", "group.cannot_confirm")
+    for faults in ([Refusal(502, "Bad Gateway")] * 3, [Refusal(400, "Bad Request: member list is inaccessible")]):
+        telegram.faults["getChatAdministrators"] += faults
+        group.say(admin, "/mode watch")
+        assert (await group.next()).text == phrase("en", "group.cannot_confirm")

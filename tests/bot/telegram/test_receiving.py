@@ -97,6 +97,18 @@ async def test_an_attachment_is_fetched_up_to_a_size(bot, telegram):
             await fetch(photo.model_copy(update={"reference": name}), most)
 
 
+async def test_a_local_servers_file_is_read_from_its_folder_and_no_other(bot, telegram, tmp_path):
+    telegram.local_folder, telegram.files["f"] = tmp_path, b"x" * 1000
+    (photo,) = content(Message.de_json(telegram.person().write(ME, None, {"photo": PHOTO}))).attachments
+    fetch = bot.parts.channels["telegram"].fetch
+    assert await fetch(photo, 1000) == telegram.files["f"]
+    with pytest.raises(TooLarge):
+        await fetch(photo, 999)
+    telegram.files["../../elsewhere"] = b"x"
+    with pytest.raises(DownloadFailed):
+        await fetch(photo.model_copy(update={"reference": "../../elsewhere"}), 1000)
+
+
 async def test_an_update_is_not_confirmed_until_it_is_stored(start_bot, telegram, monkeypatch):
     store, unconfirmed_at_each_try = Inbox.store, []
 

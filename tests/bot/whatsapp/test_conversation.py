@@ -93,9 +93,28 @@ async def test_a_word_is_about_the_quoted_verdict_else_the_last_and_stop_ends_it
     assert await empty(database, tables.follows, tables.senders)
 
 
-async def test_a_document_gets_its_sentence(whatsapp, twilio):
-    await (person := twilio.person()).send(file=("application/pdf", b"%PDF"))
+@pytest.mark.parametrize("name", ["", "report.pdf", "Japan bans ovens (2).PDF"])
+async def test_a_document_gets_its_sentence_whatever_its_name(whatsapp, twilio, name):
+    await (person := twilio.person()).send(name, file=("application/pdf", b"%PDF"))
     assert (await person.answer()).text == phrase("en", "cannot_read.file")
+
+
+@pytest.mark.parametrize("caption", [RUMOUR, "Ovens are banned, says news.com", "Read https://news.example/ovens.pdf"])
+async def test_a_documents_caption_is_checked(whatsapp, twilio, worker, caption):
+    await twilio.person().send(caption, file=("application/pdf", b"%PDF"))
+    assert (await worker.next_job()).message.text == caption
+
+
+async def test_a_kind_of_message_that_we_do_not_know_is_answered(whatsapp, twilio):
+    await (person := twilio.person()).send(MessageType="hologram")
+    assert (await person.answer()).text == phrase("en", "blank")
+
+
+async def test_typing_is_shown_during_a_check_and_its_refusal_is_harmless(whatsapp, twilio):
+    form = await (person := twilio.person()).forward(RUMOUR)
+    await eventually(lambda: person.saw_typing_for)
+    await whatsapp.parts.channels["whatsapp"].show_typing(incoming(form).address.at("SM0"))
+    assert set(person.saw_typing_for) == {form["MessageSid"]}
 
 
 async def test_a_file_is_fetched_up_to_a_size_and_the_credentials_stay_with_twilio(whatsapp, twilio):

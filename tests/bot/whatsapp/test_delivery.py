@@ -5,7 +5,7 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from sqlalchemy import update
 
-from tests.bot.stored import rows, settled
+from tests.bot.stored import empty, rows, settled
 from tests.core.reports import samples
 from tests.stand_ins.faults import Silence
 from tests.stand_ins.twilio import TEMPLATE, Refusal
@@ -54,6 +54,24 @@ async def test_replies_to_someone_who_opted_out_are_dropped_unlogged(whatsapp, t
     await worker.finish(FALSE)
     await eventually(lambda: settled(database))
     assert not person.received and person.address not in caplog.text
+
+
+async def test_nothing_is_sent_again_to_someone_who_blocked_us(whatsapp, twilio, database):
+    twilio.silent_faults += [63014]
+    await (person := twilio.person()).send("hello")
+    counted = whatsapp.parts.metrics.registry.get_sample_value
+    await eventually(lambda: counted("tipline_sends_total", {"channel": "whatsapp", "outcome": "undelivered"}))
+    await eventually(lambda: empty(database, tables.receipts))
+    await eventually(lambda: settled(database))
+    assert twilio.failed == [63014] and not person.received
+
+
+async def test_a_trial_account_is_named_and_the_reply_waits_for_its_upgrade(whatsapp, twilio, caplog):
+    twilio.account_type = "Trial"
+    await (person := twilio.person()).send("hello")
+    await eventually(lambda: "trial account" in caplog.text)
+    twilio.account_type = "Full"
+    assert (await person.answer()).text == phrase("en", "welcome")
 
 
 @pytest.mark.parametrize("we_know", [True, False])

@@ -15,6 +15,7 @@ from tests.stand_ins.telegram import telegram_stand_in
 from tests.stand_ins.twilio import twilio_stand_in
 from tests.tipline.running import run_to_end
 from tipline.assembly.records import open_records
+from tipline.core.errors import TiplineError
 from tipline.core.exam.results import ExamResult, ExamResults
 from tipline.core.models.token_usage import TokenUsage
 from tipline.operations.doctor import services
@@ -85,6 +86,17 @@ async def test_each_fault_names_its_setting_and_no_secret(everything, monkeypatc
     assert {part for part, (state, _) in found.items() if state == "FAIL"} == {*faults, "Live sources"}
     assert [part for part, (setting, _) in faults.items() if setting not in found[part][1]] == []
     assert "hunter2" not in str(found)
+
+
+@pytest.mark.parametrize(("kind", "status", "told"), [("Trial", "active", "upgrade"), ("Full", "closed", "closed")])
+async def test_a_twilio_account_that_cannot_answer_is_a_fault(monkeypatch, settings, kind, status, told):
+    async with twilio_stand_in() as twilio:
+        for name, value in twilio.settings.items():
+            monkeypatch.setenv(name, value)
+        assert "knows the account" in await services.whatsapp(settings)
+        twilio.account_type, twilio.account_status = kind, status
+        with pytest.raises(TiplineError, match=told):
+            await services.whatsapp(settings)
 
 
 async def test_the_exams_results_and_a_spent_budget_are_told(monkeypatch, settings):

@@ -4,7 +4,7 @@ from typing import Literal
 
 import aiosmtplib
 from aiohttp import ClientError, ClientSession, ClientTimeout, encode_basic_auth
-from pydantic import BaseModel
+from pydantic import BaseModel, ValidationError
 
 from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.desk_settings import PORTS, DeliverySettings
@@ -12,6 +12,7 @@ from tipline.assembly.language_model import LanguageModelSettings, open_language
 from tipline.assembly.records import open_records
 from tipline.assembly.web import open_web
 from tipline.assembly.web_search import build_live_sources
+from tipline.bot.channels.proxies import proxy_for
 from tipline.bot.telegram.connection import connect
 from tipline.bot.telegram.intake import ROUTE
 from tipline.core.errors import TiplineError
@@ -26,10 +27,16 @@ from tipline.operations.exam import result_line
 from tipline.settings import Settings
 
 ANSWER_SECONDS = 10
+MOST_BYTES = 1 << 16
 
 
 class _Readiness(BaseModel):
     ready: Literal["yes"]
+
+
+class _TwilioAccount(BaseModel):
+    type: str
+    status: str
 
 
 async def telegram(settings: Settings) -> str | None:
@@ -51,9 +58,17 @@ async def whatsapp(settings: Settings) -> str | None:
         return None
     sid, token = own.twilio_account_sid.strip(), own.twilio_auth_token.get_secret_value().strip()
     url = f"{str(own.twilio_api_url).rstrip('/')}/2010-04-01/Accounts/{sid}.json"
-    status, _ = await _get(url, "TIPLINE_TWILIO_API_URL", {"Authorization": encode_basic_auth(sid, token)})
+    status, text = await _get(url, "TIPLINE_TWILIO_API_URL", {"Authorization": encode_basic_auth(sid, token)})
     if status != 200:
         raise TiplineError(f"Twilio answers HTTP {status}; check TIPLINE_TWILIO_AUTH_TOKEN and the account SID.")
+    try:
+        account = _TwilioAccount.model_validate_json(text)
+    except ValidationError:
+        raise TiplineError("The answer is not Twilio's; check TIPLINE_TWILIO_API_URL.") from None
+    if account.status != "active":
+        raise TiplineError("The account is suspended or closed; see Twilio's console.")
+    if account.type == "Trial":
+        raise TiplineError("It is a trial account, and newer ones refuse every reply; upgrade it in Twilio's console.")
     return f"Twilio knows the account. Its console must name {own.public('/webhooks/whatsapp')}."
 
 
@@ -65,7 +80,7 @@ async def public_url(settings: Settings) -> str | None:
     if (status, text) == (200, "ok"):
         return "It reaches a healthy bot."
     if status == 503 and text.startswith(("No worker", "Redis", "The records")):
-        raise Advice(f"It reaches a bot, which says: {text}")
+        raise Advice(f"It reaches a bot, which says: {text[:100]}")
     raise TiplineError(f"It answers HTTP {status}, not as Tipline; start the bot, and point the proxy at its port.")
 
 
@@ -126,8 +141,11 @@ async def _get(url: str, to_check: str, headers: dict[str, str]) -> tuple[int, s
     try:
         async with (
             ClientSession(timeout=ClientTimeout(ANSWER_SECONDS)) as session,
-            session.get(url, headers=headers, allow_redirects=False) as response,
+            session.get(url, headers=headers, allow_redirects=False, proxy=proxy_for(url)) as response,
         ):
-            return response.status, (await response.content.read(100)).decode(errors="replace").strip()
+            body = b""
+            while chunk := await response.content.read(MOST_BYTES - len(body)):
+                body += chunk
+            return response.status, body.decode(errors="replace").strip()
     except (ClientError, TimeoutError) as error:
         raise TiplineError(f"Cannot connect ({type(error).__name__}); check {to_check}.") from None
