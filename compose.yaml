@@ -38,6 +38,9 @@ x-shared: &shared
 # For a proxy on the host. Docker's published ports pass a firewall, and the web chat has no login.
 x-port: &port ["127.0.0.1:${TIPLINE_PORT:-8080}:8080"]
 
+# Under the working directory, so that TIPLINE_SOURCES_FILE=config/sources.toml works inside and out.
+x-config: &config ./config:/data/config:ro
+
 x-gpu: &gpu
   resources:
     reservations:
@@ -52,7 +55,7 @@ services:
     profiles: ["", cpu] # "" stands for no profile named.
     environment: *inside
     ports: *port
-    volumes: ["data:/data", "cache:/cache"]
+    volumes: ["data:/data", "cache:/cache", *config]
 
   bot:
     <<: *tipline
@@ -60,7 +63,7 @@ services:
     command: [bot]
     environment: *shared
     ports: *port
-    volumes: ["data:/data", "cache:/cache"]
+    volumes: ["data:/data", "cache:/cache", *config]
     depends_on: {postgresql: *healthy, redis: *healthy}
 
   worker:
@@ -76,7 +79,7 @@ services:
       TIPLINE_TWILIO_AUTH_TOKEN: ""
       TIPLINE_TWILIO_FROM: ""
       TIPLINE_SMTP_PASSWORD: ""
-    volumes: ["worker:/data", "cache:/cache"]
+    volumes: ["worker:/data", "cache:/cache", *config]
     deploy: *gpu
     healthcheck:
       disable: true # It has no port; the bot's check fails while no worker is ready.
@@ -88,6 +91,7 @@ services:
     image: vllm/vllm-openai:v0.35.0
     command:
       - *gemma
+      - --revision=${LLM_REVISION:-main}
       - --max-model-len=8192
       - --gpu-memory-utilization=0.8 # The rest of the card is the worker's.
       # Otherwise a model may fill its JSON with whitespace up to the token limit. No request can set this.

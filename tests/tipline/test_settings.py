@@ -5,6 +5,7 @@ import pytest
 
 from tests.tipline.running import ROOT
 from tipline.assembly.bot_settings import BotSettings
+from tipline.assembly.desk_settings import DeliverySettings
 from tipline.core.errors import TiplineError
 from tipline.operations.doctor.machine import settings_groups
 
@@ -19,6 +20,11 @@ def test_the_example_lists_every_setting_with_its_default():
     defaults = [group.load() for group in groups]
     Path(".env").write_text("\n".join(line for line, _ in lines))
     assert [group.load() for group in groups] == defaults
+
+
+def test_the_quotes_that_keep_a_dollar_from_compose_are_no_part_of_the_value():
+    Path(".env").write_text("TIPLINE_SMTP_PASSWORD='pa$word'")
+    assert DeliverySettings.load().smtp_password.get_secret_value() == "pa$word"
 
 
 def test_twilios_number_is_taken_as_its_console_shows_it():
