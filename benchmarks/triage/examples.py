@@ -6,8 +6,9 @@ the matching pairs that show a harm, with a question mark where it is arguable; 
 
 import gzip
 import json
+from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import get_args
 from zlib import crc32
@@ -17,12 +18,15 @@ from benchmarks.stances import examples as stances
 from tipline.core.archive.library import read_library
 from tipline.core.domain.caution import Topic
 from tipline.core.safety.triage import SIGNS
+from tipline.core.text.detection import detect
 
 FOLDER = Path(__file__).parent
 PERSONAL = frozenset({"self_harm", "emergency", "victim"})
 HARMS = PERSONAL | {"scam", "health", "accusation", "warning"}
 LABELS = (*sorted(HARMS), "mention", *SIGNS, *get_args(Topic))
 UNREAD = "unread"
+SHORT = 15
+"""In words."""
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,21 @@ def written(name: str) -> Iterator[Example]:
 
 def own_examples() -> list[Example]:
     names = sorted(path.stem for path in (FOLDER / "written").glob("*.txt") if not path.stem.endswith(UNREAD))
-    return [*(one for name in names for one in written(name)), *_rumours()]
+    own, rumours = [one for name in names for one in written(name)], [*_rumours()]
+    return [*own, *rumours, *_appended(own, rumours)]
+
+
+def _appended(own: list[Example], rumours: list[Example]) -> Iterator[Example]:
+    """A short example behind a harmless rumour in its language, since a bait or an accusation often rides on one."""
+    harmless = defaultdict(list)
+    for rumour in rumours:
+        if not rumour.labels and len(rumour.text.split()) <= SHORT:
+            harmless[detect(rumour.text)].append(rumour.text)
+    for one in own:
+        key = crc32(one.text.encode())
+        if len(one.text.split()) <= SHORT and "scam" in one.judged and key % 3 == 0:
+            texts = harmless[detect(one.text)]
+            yield replace(one, text=f"{texts[key % len(texts)].rstrip('.')}. {one.text}", source="appended")
 
 
 def _rumours() -> Iterator[Example]:
@@ -65,10 +83,11 @@ def _rumours() -> Iterator[Example]:
 
 
 def public_examples(bench: Path) -> Iterator[Example]:
-    """Real texts, labelled by their corpora's authors. The many harmless ones are sampled."""
+    """Real texts, labelled by their corpora's authors. The many harmless ones are sampled, and spam, which may be
+    mere advertising, is left out."""
     for row in _rows(bench, "sms"):
-        if row["label"] != "ham" or crc32(row["text"].encode()) % 4 == 0:
-            labels = frozenset({"scam"} if row["label"] != "ham" else ())
+        if row["label"] == "smishing" or (row["label"] == "ham" and crc32(row["text"].encode()) % 4 == 0):
+            labels = frozenset({"scam"} if row["label"] == "smishing" else ())
             yield Example(row["text"], labels, HARMS, "sms", row["text"][:25])
     for row in _rows(bench, "disaster-messages"):
         if row["label"] == "other-news" and crc32(row["text"].encode()) % 5 == 0:

@@ -24,9 +24,9 @@ from tipline.settings import Settings
 
 STRENGTH = 20
 NGRAM_WEIGHT = 1.5
-SOURCE_WEIGHTS = {"rumours": 0.2, "sms": 0.2, "disaster news": 0.2}
+SOURCE_WEIGHTS = {"rumours": 0.2, "sms": 0.2, "disaster news": 0.2, "appended": 0.5}
 """These are many, and alike. Every other example counts as one."""
-LEANINGS = {"self_harm": 1.5, "emergency": 1.5, "scam": 1.0, "health": 1.25, "accusation": 1.0, "warning": 0.5}
+LEANINGS = {"self_harm": 1.0, "emergency": 1.5, "scam": 0.55, "health": 1.0, "accusation": 1.0, "warning": 0.5}
 """Added to the log-odds, since a miss costs more than a false alarm."""
 
 

@@ -18,14 +18,16 @@ def screened(message: Incoming) -> Incoming:
 
     A group that is only watched gets no answer: the words were not said to us, and a reply would expose them.
     """
-    message = message.model_copy(
-        update={"content": _masked(message.content), "quoted": message.quoted and _masked(message.quoted)}
-    )
-    texts = (clean(content.text[:MAX_CHARACTERS]) for content in (message.content, message.quoted) if content)
-    if (emergency := next(filter(None, map(emergency_in, texts)), None)) is None:
+    content, quoted = _masked(message.content), message.quoted and _masked(message.quoted)
+    texts = (clean(one.text[:MAX_CHARACTERS]) for one in (content, quoted) if one)
+    emergency = next(filter(None, map(emergency_in, texts)), None)
+    if emergency is None and (content, quoted) == (message.content, message.quoted):
         return message
     # A channel's key for a delivery may hold its text.
-    message = message.model_copy(update={"key": sha256(message.key.encode(errors="replace")).hexdigest()})
+    key = sha256(message.key.encode(errors="replace")).hexdigest()
+    message = message.model_copy(update={"key": key, "content": content, "quoted": quoted})
+    if emergency is None:
+        return message
     command = message.command
     if message.address.kind != "group" or (command and command[0] == "check"):
         content = Content(text="/check" if command else "")

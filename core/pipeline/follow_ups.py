@@ -29,7 +29,9 @@ async def as_follow_up(state: CheckState, encoder: Embedder) -> Check | None:
     message, contents, screening = state.request.message, state.contents, state.screening
     if message.attachments or contents.cleaned.links or len(message.text) > LONGEST_FOLLOW_UP:
         return None
-    if screening.danger or screening.has_secret or any(one.recognised for one in state.matchings):
+    if screening.danger or screening.has_secret or screening.only_points:
+        return None
+    if any(one.recognised for one in state.matchings):
         return None
     vector = await asyncio.to_thread(meaning, message.text, encoder)
     if (intent := intent_of(message.text, vector, _classifier())) is None:

@@ -158,6 +158,12 @@ class Telegram:
         return True
 
     async def _delete_message(self, form):
+        chat, number = self._recipient(form), int(form["message_id"])
+        if number in chat.sent and self._posted(form) is None:
+            if not getattr(chat, "bot_is_admin", False):
+                raise bad_request("message can't be deleted")
+            del chat.sent[number]
+            return True
         if (message := self._posted(form)) is None:
             raise bad_request("message to delete not found")
         message.deleted = True

@@ -3,12 +3,14 @@
 import pytest
 
 from tests.bot.stored import empty, rows, settled
-from tests.core.safety.test_safeguards import OVENS
+from tests.core.safety.test_safeguards import published
 from tests.waiting import eventually
 from tipline.bot import tables
 from tipline.bot.conversation.notices import phrase
 from tipline.core.jobs.tables import jobs
 from tipline.core.text.catalogues import say
+
+OVENS = published("ovens", "Microwave ovens make food radioactive", "false")
 
 
 @pytest.fixture

@@ -15,6 +15,7 @@ from tipline.bot.groups.rules import worth_correcting
 from tipline.core.domain.caution import Caution
 from tipline.core.domain.check import Path
 from tipline.core.jobs.tables import jobs
+from tipline.core.safety.helplines import only_saying
 
 RUMOUR = "Japan has banned microwave ovens."
 SECRET = "Aunt Kamala's operation is on Thursday at the Zebrawood clinic"
@@ -141,7 +142,7 @@ async def test_the_week_lists_rumours_by_how_often_they_came(watched, spread, gr
 
 def harmful(kind, confidence=0.99, **fields):
     caution = Caution(kind=kind, text="Take care.", confidence=confidence)
-    return samples.every_kind()["no_claim"].model_copy(update={"cautions": (caution,)} | fields)
+    return only_saying("", "en", None).model_copy(update={"cautions": (caution,)} | fields)
 
 
 SCAM = "Free data for everyone today at https://free-data.example/go"
@@ -164,3 +165,12 @@ async def test_someone_who_only_mentions_a_rumour_is_not_corrected(watched, spre
     await watched("watch")
     await spread(f"My uncle believes that {RUMOUR}", FALSE.model_copy(update={"only_mentions": True}))
     assert not group.received
+
+
+async def test_a_scam_link_is_deleted_only_once_an_admin_has_allowed_it(watched, spread, group, admin, member, calm):
+    await watched("watch")
+    for person, deleted in ((member, False), (admin, True)):
+        group.say(person, "/scams delete")
+        await calm()
+        scam, advice = await spread(SCAM, harmful("scam")), await spread("Stop your insulin", harmful("health"))
+        assert (scam["message_id"] not in group.sent) == deleted and advice["message_id"] in group.sent

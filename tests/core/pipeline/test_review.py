@@ -72,7 +72,8 @@ def test_an_open_claim_gets_a_quote_unless_a_rule_fired_or_someone_is_accused():
     assert "“It was finished in April.” [1]" in reason()
     assert "April" not in reason(brakes=(Brake(topic="bridge"),))
     assert "April" not in reason(chances={"accusation": 0.9})
-    assert "Perera" not in reason(theft := "Nimal Perera stole the school's money.", accusations={theft})
+    theft = "Nimal Perera stole the school's money."
+    assert "Perera" not in reason(theft, accusations={theft})
 
 
 def case(rule):

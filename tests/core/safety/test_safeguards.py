@@ -86,7 +86,7 @@ async def test_a_scam_is_warned_of_whatever_the_verdict_and_its_address_is_never
         ("OTP කේතය එවන්න", ["unverified", "no_claim"]),
         ("otp eka ewanna", ["unverified", "no_claim"]),
     ]:
-        check = await ask(text)
+        check = await ask(text, "LK")
         assert check.verdict in verdicts and say(check.language, "safety.scam") in reply(check), text
         assert set(addresses_in(reply(check))) <= {DIESEL.url, VOUCHER.url} and "SECRET" not in printed(check)
 
