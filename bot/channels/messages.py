@@ -144,12 +144,16 @@ class Text(Value):
 
 
 class Report(Value):
+    """A job's PDF, or its picture card."""
+
     kind: Literal["report"] = "report"
     address: Address
     language: Language
     job_id: str
-    filename: str
-    caption: str
+    filename: str = ""
+    caption: str = ""
+    card: bool = False
+    """A card gets its filename and caption as it is sent, from the verdict that stands then."""
     follows_verdict: bool = False
     """Nobody asked for it apart."""
     resent: int = 0

@@ -16,7 +16,7 @@ from tipline.core.text.language import LANGUAGES, Language
 COMMANDS = ("start", "help", "language", "person", "privacy", "forget")
 VOTES = ("helpful", "wrong")
 SUBSCRIBING = ("subscribe", "unsubscribe")
-ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, *TO_THE_DESK, *FOLLOW_UPS, "follow", "pdf")
+ACTION_COMMANDS = (*VOTES, *SUBSCRIBING, *ANSWERS, *TO_THE_DESK, *FOLLOW_UPS, "follow", "pdf", "card")
 FORGETTING = {"forget": "forgotten", "stop": "stopped"}
 AUTOMATIC = "auto"
 

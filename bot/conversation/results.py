@@ -8,6 +8,7 @@ from tipline.bot.conversation.notices import notice, paragraphs, phrase
 from tipline.bot.conversation.turn import Asker
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
+from tipline.core.reports.card.eligibility import NoCard, card_claim
 from tipline.core.reports.reply import (
     BRIEF,
     FULL,
@@ -127,11 +128,12 @@ def _caveats(asker: Asker, check: Check) -> tuple[Paragraph, ...]:
 
 def _buttons(asker: Asker, check: Check, job_id: str) -> tuple[Button, ...]:
     def button(name: str, *, wide: bool = False) -> Button:
-        elsewhere = asker.address.kind != "private" and name in ("pdf", "follow")
+        elsewhere = asker.address.kind != "private" and name in ("pdf", "card", "follow")
         label = phrase(check.language, f"button.{name}")
         return Button(label=label, sends=f"/{name} {job_id}", in_private=elsewhere, wide=wide)
 
     others = (*([button("pdf")] if _is_brief(asker) and check.has_report else []), button("helpful"), button("wrong"))
+    others += () if isinstance(card_claim(check), NoCard) else (button("card", wide=True),)
     follow = (button("follow", wide=True),) if check.claims else ()
     answers = answer_buttons(check.language, job_id) if check.asked_about and not _is_brief(asker) else ()
     if check.verdict == Verdict.UNVERIFIED:

@@ -60,7 +60,7 @@ class ChatCheckRequest:
 
 @dataclass(frozen=True)
 class UserAction:
-    """A reader's command: vote on a verdict, follow it, get its PDF, write to the desk, or subscribe."""
+    """A reader's command: vote on a verdict, follow it, get its PDF or card, write to the desk, or subscribe."""
 
     name: str
     address: Address

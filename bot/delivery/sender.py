@@ -6,12 +6,15 @@ from collections.abc import Mapping
 
 from tipline.bot.channels.channel import Channel, Refused, TryLater, Unknown, Unreachable
 from tipline.bot.channels.messages import Address, Outgoing, Removal, Report, Text
+from tipline.bot.conversation.notices import notice
+from tipline.bot.delivery.cards import Cards
 from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import SEND_LEASE, Delivery, Outbox
 from tipline.bot.delivery.sent_messages import SentMessages
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.records import Jobs
 from tipline.core.loops import GRACE_SECONDS, keep_doing, log_failure
+from tipline.core.reports.card.eligibility import NoCard
 
 log = logging.getLogger(__name__)
 
@@ -28,10 +31,17 @@ GATHERING_SECONDS = 0.01
 
 class ReplySender:
     def __init__(
-        self, outbox: Outbox, jobs: Jobs, posts: SentMessages, channels: Mapping[str, Channel], metrics: Metrics
+        self,
+        outbox: Outbox,
+        jobs: Jobs,
+        cards: Cards,
+        posts: SentMessages,
+        channels: Mapping[str, Channel],
+        metrics: Metrics,
     ) -> None:
         self._outbox = outbox
         self._jobs = jobs
+        self._cards = cards
         self._posts = posts
         self._channels = channels
         self._metrics = metrics
@@ -129,11 +139,21 @@ class ReplySender:
             match outgoing:
                 case Text():
                     return await channel.send_text(outgoing, await self._posts.replaced_by(outgoing))
+                case Report(card=True):
+                    await self._send_card(channel, outgoing)
                 case Report():
                     await channel.send_report(outgoing, await self._pdf(outgoing))
                 case Removal():
                     await channel.remove(outgoing.address)
         return None
+
+    async def _send_card(self, channel: Channel, report: Report) -> None:
+        card = await self._cards.make(report.job_id, report.language)
+        if isinstance(card, NoCard):
+            await channel.send_text(notice(report.address, report.language, f"card.none.{card}"), None)
+        else:
+            named = report.model_copy(update={"filename": card.filename, "caption": card.caption})
+            await channel.send_report(named, card.png)
 
     async def _pdf(self, report: Report) -> bytes:
         stage, pdf = await self._jobs.pdf_of(report.job_id)

@@ -2,19 +2,17 @@
 
 from datetime import UTC, datetime
 
-from sqlalchemy import exists, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.messages import Button, Text
 from tipline.bot.conversation.notices import notice, phrase
 from tipline.bot.conversation.turn import UserAction
-from tipline.core.archive.tables import entries
 from tipline.core.domain.check import QUESTION_DAYS
 from tipline.core.domain.entries import FactCheck
 from tipline.core.jobs.job import Job
 from tipline.core.reports.confirmation import compose_confirmation
 from tipline.core.rumours import wordings
-from tipline.core.rumours.queue import fact_check_at
+from tipline.core.rumours.queue import fact_check_at, was_held
 from tipline.core.safety.links import defanged
 
 
@@ -33,7 +31,7 @@ async def take_answer(connection: AsyncConnection, action: UserAction, job: Job 
     held = await fact_check_at(connection, shown.url)
     if held and _says_the_same(held, shown):
         await wordings.suggest(connection, job.id, check, claim, held)
-    elif held or await _was_held(connection, shown.url):
+    elif held or await was_held(connection, shown.url):
         return notice(action.address, language, "answer.changed")
     reply = compose_confirmation(check, claim, shown, language, today)
     return Text(address=action.address, language=language, reply=reply)
@@ -42,8 +40,3 @@ async def take_answer(connection: AsyncConnection, action: UserAction, job: Job 
 def _says_the_same(held: FactCheck, shown: FactCheck) -> bool:
     """The copy in a scam's check has its links defanged."""
     return held.verdict == shown.verdict and shown.claim in (held.claim, defanged(held.claim))
-
-
-async def _was_held(connection: AsyncConnection, url: str) -> bool:
-    """A removed fact-check keeps its row. One that a live search found never had any."""
-    return bool(await connection.scalar(select(exists().where(entries.c.kind == FactCheck.kind, entries.c.url == url))))

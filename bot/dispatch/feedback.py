@@ -1,4 +1,4 @@
-"""What a reader can do with a verdict: vote on it, follow it, answer its question, get its PDF, or ask the desk."""
+"""What a reader does with a verdict: vote, follow it, answer its question, get its PDF or card, or ask the desk."""
 
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 from sqlalchemy import delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.bot.channels.messages import Outgoing, Text
+from tipline.bot.channels.messages import Outgoing, Report, Text
 from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.commands import SUBSCRIBING
 from tipline.bot.conversation.notices import notice
@@ -61,6 +61,8 @@ class Feedback:
             if job.stage == Stage.OVER and job.report_id is None:
                 return notice(action.address, language, "no_report")
             return report(action.address, job.check, job.id)
+        if action.name == "card":
+            return Report(address=action.address, language=language, job_id=job.id, card=True)
         if action.name == "follow":
             await self.follows.add(connection, action.address, job.id, job.check)
             return notice(action.address, language, "following", days=self.follows.kept.days)

@@ -68,9 +68,10 @@ class TelegramChannel:
             address = Address(channel=NAME, chat=str(moved.new_chat_id), kind="group")
             return await self._post(text.model_copy(update={"address": address}))
 
-    async def send_report(self, report: Report, pdf: bytes) -> None:
-        file = {"document": InputFile(pdf, report.filename), "caption": report.caption, "disable_notification": True}
-        await self._send("sendDocument", _destination(report.address) | file)
+    async def send_report(self, report: Report, file: bytes) -> None:
+        method, field = ("sendPhoto", "photo") if report.card else ("sendDocument", "document")
+        upload = {field: InputFile(file, report.filename), "caption": report.caption, "disable_notification": True}
+        await self._send(method, _destination(report.address) | upload)
 
     async def remove(self, message: Address) -> None:
         with suppress(ChatMigrated), translated():

@@ -16,7 +16,7 @@ from tipline.core.loops import log_failure
 KINDS = ("message", "edited_message", "callback_query", "inline_query", "guest_message", "my_chat_member")
 # Later, the inbox may have forgotten the original, and so could not tell an edit that changed nothing.
 EDITS_COUNT_FOR = timedelta(days=1)
-OPENED_BY_BUTTON = re.compile(r"/start (pdf|follow)_([0-9a-f]{32})")
+OPENED_BY_BUTTON = re.compile(r"/start (pdf|card|follow)_([0-9a-f]{32})")
 ENVELOPE = ("message_id", "date", "chat", "from", "message_thread_id", "is_topic_message")
 
 

@@ -54,8 +54,9 @@ class WebChannel:
         fields = {"buttons": buttons, "language": text.language, **_page_changes(text)}
         await self._send(text.address, {"kind": "text", **fields, **text.reply.model_dump()})
 
-    async def send_report(self, report: Report, pdf: bytes) -> None:
-        fields = {"filename": report.filename, "caption": report.caption, "pdf": b64encode(pdf).decode()}
+    async def send_report(self, report: Report, file: bytes) -> None:
+        fields = {"filename": report.filename, "caption": report.caption, "pdf": b64encode(file).decode()}
+        fields |= {"media_type": "image/png"} if report.card else {}
         await self._send(report.address, {"kind": "report", **fields})
 
     async def remove(self, message: Address) -> None:

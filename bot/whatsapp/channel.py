@@ -9,6 +9,7 @@ from datetime import UTC, date, datetime, timedelta
 
 from tipline.bot.channels.channel import HELD, Refused, TryLater, Unknown, Unreachable
 from tipline.bot.channels.messages import Address, AttachmentReference, Outgoing, Report, Text
+from tipline.bot.conversation.notices import paragraphs
 from tipline.bot.delivery.report_links import ReportLinks
 from tipline.bot.users.identity import Identity
 from tipline.bot.users.preferences import SenderPreferences
@@ -16,6 +17,7 @@ from tipline.bot.whatsapp.account import OutsideWindow, TwilioAccount
 from tipline.bot.whatsapp.markup import body, fitted
 from tipline.bot.whatsapp.receipts import Receipts
 from tipline.core.jobs.quotas import DailyCap
+from tipline.core.reports.reply import Reply
 from tipline.core.text.language import Language
 
 log = logging.getLogger(__name__)
@@ -63,9 +65,10 @@ class WhatsAppChannel:
         sid = await self._deliver(text, body=body(text.reply))
         return text.address.at(sid) if sid else None
 
-    async def send_report(self, report: Report, pdf: bytes) -> None:
-        """Twilio fetches the file itself, and would drop any words beside it."""
-        await self._deliver(report, media_url=[self.links.link(report.job_id, ATTACHMENT_LIFE)])
+    async def send_report(self, report: Report, file: bytes) -> None:
+        """Twilio fetches the file itself, and would drop any words beside a PDF."""
+        words = {"body": body(Reply(paragraphs=paragraphs(report.caption)))} if report.card else {}
+        await self._deliver(report, media_url=[self.links.link_to(report, ATTACHMENT_LIFE)], **words)
 
     async def remove(self, message: Address) -> None:
         raise Refused("WhatsApp cannot take a message back")

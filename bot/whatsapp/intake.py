@@ -100,7 +100,8 @@ class WhatsAppIntake:
             address = address.model_copy(update={"heard_at": 0.0})
             await self.senders.unhear(connection, self.identity.sender(address))
         elif isinstance(sent, Report):
-            link = Span(text=phrase(sent.language, "report_link"), url=self.links.link(sent.job_id, LINK_LIFE))
+            label = phrase(sent.language, "card.link" if sent.card else "report_link")
+            link = Span(text=label, url=self.links.link_to(sent, LINK_LIFE))
             sent = Text(address=address, language=sent.language, reply=Reply(paragraphs=(((link,),),)))
         again = sent.model_copy(update={"address": address, "resent": sent.resent + 1})
         await self.outbox.add(connection, again, after=RESEND_PAUSE * sent.resent**3)

@@ -9,8 +9,7 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Relation
 from tipline.core.matching.verdict_reuse import reuse_verdict
-from tipline.core.text.detection import detect
-from tipline.core.text.language import Language
+from tipline.core.reports.notes import library_wording
 
 
 def as_if_confirmed(matching: Matching) -> Matching:
@@ -31,17 +30,10 @@ def with_suggestion(check: ClaimCheck, confirmed: Matching, today: date) -> Clai
         about_media=likeliest.checked.about_media,
         stale_from=next((day for day in days if reuse_verdict(alone, check.language, day) is None), None),
     )
-    wording = _wording_in(check.language, likeliest.fact_check)
+    wording = library_wording(check.language, likeliest.fact_check)
     return check.model_copy(
         update={"suggestion": likeliest.fact_check, "suggestion_scope": scope, "suggestion_wording": wording}
     )
-
-
-def _wording_in(language: Language, fact_check: FactCheck) -> str:
-    """Only for a library entry, whose first wording in each language is ours and not another sender's."""
-    if fact_check.language == language or not (fact_check.claim_model_written and fact_check.note):
-        return ""
-    return next((one for one in fact_check.wordings if detect(one).language == language), "")
 
 
 def _has_usable_verdict(fact_check: FactCheck) -> bool:

@@ -1,8 +1,9 @@
-"""Tipline's own note on a fact-check. It always stands behind a label that says whose words it is."""
+"""Tipline's own note on a fact-check, and its own wording. Each stands behind a label that says whose words it is."""
 
 from tipline.core.domain.check import EXPLANATION_WORDS
 from tipline.core.domain.entries import FactCheck
 from tipline.core.text.catalogues import say
+from tipline.core.text.detection import detect
 from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.language import Language
 
@@ -19,6 +20,13 @@ def note_on(fact_check: FactCheck, language: Language) -> str:
     """Empty if it has none."""
     note: str = getattr(fact_check.note, language) if fact_check.note else ""
     return unbracketed(shortened(note, NOTE_LIMIT))
+
+
+def library_wording(language: Language, fact_check: FactCheck) -> str:
+    """Only for a library entry, whose first wording in each language is ours and not another sender's."""
+    if fact_check.language == language or not (fact_check.claim_model_written and fact_check.note):
+        return ""
+    return next((one for one in fact_check.wordings if detect(one).language == language), "")
 
 
 def with_note(explanation: str, fact_check: FactCheck, language: Language) -> str:

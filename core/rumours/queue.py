@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, func, select
+from sqlalchemy import ColumnElement, Row, Select, exists, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.tables import entries
@@ -145,6 +145,11 @@ async def fact_check_at(connection: AsyncConnection, url: str | None) -> FactChe
         return verdict.fact_check if verdict.stands else None
     body = await connection.scalar(select(entries.c.body).where(entries.c.kind == FactCheck.kind, entries.c.url == url))
     return FactCheck.model_validate_json(body) if body else None
+
+
+async def was_held(connection: AsyncConnection, url: str) -> bool:
+    """A removed fact-check keeps its row. One that a live search found never had any."""
+    return bool(await connection.scalar(select(exists().where(entries.c.kind == FactCheck.kind, entries.c.url == url))))
 
 
 def _variant(row: Row[Any]) -> Variant:

@@ -1,8 +1,11 @@
 """Looking into the records."""
 
-from sqlalchemy import select
+from sqlalchemy import delete, insert, select
 
 from tipline.bot import tables
+from tipline.core.archive.store import last_change
+from tipline.core.archive.tables import entries
+from tipline.core.domain.entries import FactCheck
 
 
 async def rows(database, table):
@@ -24,3 +27,12 @@ async def settled(database):
 
 def on_disk(folder):
     return b"".join(path.read_bytes() for path in folder.glob("*.db*"))
+
+
+async def hold(database, fact_check, url=None):
+    """Writes a fact-check's row with no vectors, so that no model is needed. None is one that was removed."""
+    row = {"kind": FactCheck.kind, "url": url or fact_check.url, "body": fact_check and fact_check.model_dump_json()}
+    async with database.writing() as connection:
+        change = await last_change(connection) + 1
+        await connection.execute(delete(entries).where(entries.c.url == row["url"]))
+        await connection.execute(insert(entries).values(**row, change=change))

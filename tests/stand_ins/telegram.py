@@ -147,6 +147,14 @@ class Telegram:
             raise bad_request("file must be non-empty")
         return self._send(form, text=caption, filename=form["document"].filename, document=document)
 
+    async def _send_photo(self, form):
+        caption, _ = rules.parse(form.get("caption", ""), form.get("parse_mode"), rules.CAPTION_LIMIT, "caption")
+        with form["photo"].file as upload:
+            photo = upload.read()
+        if not 0 < len(photo) <= rules.PHOTO_BYTES_LIMIT:
+            raise bad_request("file is empty, or too big for a photo")
+        return self._send(form, text=caption, photo=photo)
+
     async def _edit_message_text(self, form):
         message = self.queries.get(form["inline_message_id"]) if "inline_message_id" in form else self._posted(form)
         if message is None:
@@ -262,6 +270,7 @@ METHODS = {
     "sendChatAction": Telegram._send_chat_action,
     "sendMessage": Telegram._send_message,
     "sendDocument": Telegram._send_document,
+    "sendPhoto": Telegram._send_photo,
     "editMessageText": Telegram._edit_message_text,
     "deleteMessage": Telegram._delete_message,
     "answerInlineQuery": Telegram._answer_inline_query,

@@ -27,6 +27,7 @@ class Received:
     buttons: dict = field(default_factory=dict)
     filename: str | None = None
     document: bytes | None = None
+    photo: bytes | None = None
     id: int | str | None = None
     deleted: bool = False
 

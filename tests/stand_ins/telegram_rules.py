@@ -8,6 +8,7 @@ from html import unescape
 TAGS = "b strong i em u ins s strike del a code pre blockquote span tg-spoiler tg-emoji tg-time"
 TEXT_LIMIT, CAPTION_LIMIT, RAW_BYTES_LIMIT = 4096, 1024, 32768
 DOCUMENT_BYTES_LIMIT, DOWNLOAD_BYTES_LIMIT = 50 << 20, 20 << 20
+PHOTO_BYTES_LIMIT = 10 << 20
 CALLBACK_BYTES_LIMIT, TOAST_LIMIT = 64, 200
 
 

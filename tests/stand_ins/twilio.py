@@ -20,6 +20,7 @@ ACCOUNT, AUTH_TOKEN, NUMBER = "AC" + "1" * 32, "stand-in-auth-token", "whatsapp:
 TEMPLATE = "HX" + "2" * 32
 API = f"/2010-04-01/Accounts/{ACCOUNT}"
 BODY_LIMIT, FILE_LIMIT, SENDS_A_SECOND, WINDOW_SECONDS = 1600, 16 << 20, 80, 24 * 3600
+LIMITS = {"application/pdf": FILE_LIMIT, "image/png": 5 << 20}
 
 
 class Refusal(Exception):
@@ -32,6 +33,7 @@ class Received:
     sid: str
     text: str = ""
     document: bytes | None = None
+    photo: bytes | None = None
     url: str | None = None
     variables: dict | None = None
 
@@ -116,11 +118,11 @@ class Twilio:
             assert not response.ok or (response.content_type, await response.text()) == ("text/xml", "<Response/>")
             return response.status
 
-    async def download(self, url):
+    async def download(self, url, media_type="application/pdf"):
         with suppress(ClientError):
             async with self._session.get(self.proxied(url)) as response:
-                if response.ok and response.content_type == "application/pdf":
-                    return body if len(body := await response.read()) <= FILE_LIMIT else None
+                if response.ok and response.content_type == media_type:
+                    return body if len(body := await response.read()) <= LIMITS[media_type] else None
         return None
 
     async def create(self, request):
@@ -170,6 +172,9 @@ class Twilio:
             code = None if form["ContentSid"] == TEMPLATE and "Body" not in form else 63016
         elif time.time() - person.wrote_at > WINDOW_SECONDS:
             code = 63016
+        elif message.url and message.url.endswith(".png"):
+            message.text, message.photo = form.get("Body", ""), await self.download(message.url, "image/png")
+            code = None if message.photo else 63019
         elif message.url:
             message.document = await self.download(message.url)
             code = None if message.document else 63019

@@ -15,6 +15,7 @@ from tipline.assembly.listener import serving
 from tipline.assembly.safety import load_helplines
 from tipline.assembly.secret import load_secret
 from tipline.bot.channels.channel import Channel
+from tipline.bot.delivery.cards import Cards
 from tipline.bot.delivery.inbox import Inbox
 from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
@@ -143,7 +144,7 @@ def _loops(
             metrics,
             counter,
         ).run(),
-        ReplySender(outbox, jobs, posts, parts.channels, metrics).run(),
+        ReplySender(outbox, jobs, Cards(database, jobs), posts, parts.channels, metrics).run(),
         Rechecks(database, identity, jobs, repeats, follows, waiting).run(),
         keep_doing(lambda: purge(database, datetime.now(UTC), retention), PURGE_SECONDS),
         keep_doing(database.scrub, SCRUB_SECONDS),

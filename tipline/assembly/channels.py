@@ -13,6 +13,7 @@ from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.listener import address_of
 from tipline.bot.channels.channel import Channel
 from tipline.bot.delivery import report_links
+from tipline.bot.delivery.cards import Cards
 from tipline.bot.delivery.inbox import Inbox
 from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
@@ -81,7 +82,8 @@ async def attach_whatsapp(stack: AsyncExitStack, settings: BotSettings, parts: P
     credentials = Credentials(settings.twilio_account_sid.strip(), token, settings.whatsapp_sender, api_url)
     opening = open_account(credentials, settings.twilio_rate, allow_hosts.replace(",", " ").split())
     database, identity = parts.database, parts.identity
-    receipts, links = Receipts(database, identity), report_links.ReportLinks(identity, parts.jobs, settings.public())
+    receipts = Receipts(database, identity)
+    links = report_links.ReportLinks(identity, parts.jobs, Cards(database, parts.jobs), settings.public())
     channel = WhatsAppChannel(
         await stack.enter_async_context(opening),
         identity,

@@ -30,7 +30,9 @@ const contents = {
   },
   report: ({ pdf, filename, caption, media_type = "application/pdf" }) => {
     const file = new Blob([Uint8Array.from(atob(pdf), (byte) => byte.charCodeAt(0))], { type: media_type });
-    return [element("a", { href: URL.createObjectURL(file), download: filename }, `📄 ${filename}`), `\n${caption}`];
+    const href = URL.createObjectURL(file);
+    const shown = media_type === "image/png" ? element("img", { src: href, alt: say("card") }) : `📄 ${filename}`;
+    return [element("a", { href, download: filename }, shown), `\n${caption}`];
   },
 };
 
@@ -64,5 +66,5 @@ export function draw(entries) {
   if (!added.length) return;
   // A long verdict is read from its top, and the PDF that follows must not push that out of sight.
   const last = log.lastElementChild;
-  (last.matches(".report") ? (last.previousElementSibling ?? last) : last).scrollIntoView({ block: "start" });
+  (last.matches(".report:not(:has(img))") ? (last.previousElementSibling ?? last) : last).scrollIntoView({ block: "start" });
 }

@@ -32,12 +32,17 @@ _TOWER_OF_MARKS = regex.compile(r"(\p{M}{4})\p{M}+")
 class Glyph:
     """A positioned glyph. Lengths are fractions of the font size."""
 
-    font: str
-    code: str
-    """The character under which reportlab knows the glyph."""
+    font: "Font"
+    index: int
+    """Its number in the font."""
     advance: float
     x: float
     y: float
+
+    @property
+    def code(self) -> str:
+        """The character under which reportlab knows the glyph."""
+        return chr(self.font.codes[self.index])
 
 
 class Font:
@@ -50,8 +55,8 @@ class Font:
         embedded = TTFont(self.name, BytesIO(content), asciiReadable=False)
         # reportlab knows glyphs only by character, and a conjunct has none: each glyph gets a private one.
         known = {glyph: code for code, glyph in embedded.face.charToGlyph.items() if code < 0x250}
-        self._codes = [known.get(glyph, PRIVATE_USE + glyph) for glyph in range(face.glyph_count)]
-        for glyph, code in enumerate(self._codes):
+        self.codes = [known.get(glyph, PRIVATE_USE + glyph) for glyph in range(face.glyph_count)]
+        for glyph, code in enumerate(self.codes):
             embedded.face.charToGlyph[code] = glyph
             embedded.face.charWidths[code] = self._shaper.get_glyph_h_advance(glyph) * 1000 / self._em
         registerFont(embedded)
@@ -68,9 +73,14 @@ class Font:
         uharfbuzz.shape(self._shaper, buffer, {"liga": not text.isascii()})
         em = self._em
         return [
-            Glyph(self.name, chr(self._codes[glyph.codepoint]), at.x_advance / em, at.x_offset / em, at.y_offset / em)
+            Glyph(self, glyph.codepoint, at.x_advance / em, at.x_offset / em, at.y_offset / em)
             for glyph, at in zip(buffer.glyph_infos, buffer.glyph_positions or (), strict=True)
         ]
+
+    def trace(self, raster: uharfbuzz.RasterDraw, index: int, size: float, x: float, y: float) -> None:
+        """Adds a glyph's outline to a bitmap whose y runs downwards."""
+        raster.transform = (size / self._em, 0, 0, -size / self._em, x, y)
+        raster.draw_glyph(self._shaper, index)
 
 
 @cache

@@ -61,20 +61,24 @@ class Line(Flowable):
         """Draws the line. `align` is 0 to start at x, 0.5 to centre on it and 1 to end there."""
         size, pen, font = self.style.size, canvas.beginText(), None
         pen.setFillColor(self.style.colour)
-        x -= self.width * align
-        for word in _left_to_right(self.words):
-            for glyph in word.glyphs:
-                if glyph.font != font:
-                    pen.setFont(font := glyph.font, size)
-                pen.setTextOrigin(x + glyph.x * size, baseline + glyph.y * size)
-                pen.textOut(glyph.code)
-                x += glyph.advance * size
-            x += SPACE * size
+        for glyph, left in self.glyphs_from(x - self.width * align):
+            if glyph.font.name != font:
+                pen.setFont(font := glyph.font.name, size)
+            pen.setTextOrigin(left, baseline + glyph.y * size)
+            pen.textOut(glyph.code)
         # Shaped glyphs are out of order and have no characters: this is what a viewer copies, finds and reads aloud.
         written = " ".join(word.text for word in self.words).encode("utf-16-be").hex()
         canvas.addLiteral(f"/Span <</ActualText <feff{written}>>> BDC")
         canvas.drawText(pen)
         canvas.addLiteral("EMC")
+
+    def glyphs_from(self, x: float) -> Iterator[tuple[Glyph, float]]:
+        """Each glyph with its own x, for a line that starts at `x`."""
+        for word in _left_to_right(self.words):
+            for glyph in word.glyphs:
+                yield glyph, x + glyph.x * self.style.size
+                x += glyph.advance * self.style.size
+            x += SPACE * self.style.size
 
 
 def plain(text: str) -> str:

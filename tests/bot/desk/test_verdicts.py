@@ -102,6 +102,14 @@ async def test_a_merged_wording_gets_the_verdict_and_loses_it_when_split_off(des
     assert {row.text: row.verdict for row in await queued(database)} == {RUMOUR: "false", UNLIKE: "unverified"}
 
 
+async def test_a_rewording_gets_the_card_of_the_fact_check_that_it_matched(working, bot, checker, telegram):
+    url = "https://checks.example/ovens"
+    await checker.archive.add([FactCheck(url=url, claim=RUMOUR, rating="False", verdict="false", publisher="Example")])
+    (person := telegram.person()).forward(REWORDED)
+    person.press((await words(person)).button("Card"))
+    assert (card := await words(person)).photo and card.text.endswith(url)
+
+
 async def test_a_wrong_match_does_not_recur_and_the_fact_check_still_serves_others(
     working, desk, checker, telegram, database
 ):

@@ -9,7 +9,7 @@ from playwright.async_api import Error, expect
 
 from tests.bot.conftest import PDF
 from tests.bot.keyboard import tab_to
-from tests.bot.stored import empty, rows
+from tests.bot.stored import empty, hold, rows
 from tests.core.image_verification.drawn import photo, saved
 from tests.core.reports import samples
 from tipline.bot import tables
@@ -88,6 +88,20 @@ async def checked(page, worker):
     await write(page, RUMOUR)
     await worker.finish(samples.check_of(samples.debunked()))
     await page.locator("a[download]").wait_for()
+
+
+async def test_a_card_is_shown_as_a_picture_that_can_be_saved_and_outlasts_a_reload(page, worker, database):
+    await hold(database, samples.nearby(url=samples.debunked().match))
+    await checked(page, worker)
+    await press(page, en("button.card"))
+    card = page.get_by_role("img", name=en("page.card"))
+    await expect(card).to_be_in_viewport(ratio=0.99)
+    await page.reload()
+    await expect(card).to_have_js_property("naturalWidth", 1080)
+    await expect(bubbles(page).last).to_contain_text("found it false")
+    async with page.expect_download() as saving:
+        await card.click()
+    assert (await saving.value).suggested_filename == "tipline-false-en.png" and not await page.evaluate(OVERFLOWING)
 
 
 async def test_an_example_is_checked_and_voted_on_with_the_keyboard_alone(page, worker):

@@ -12,7 +12,6 @@ from tests.waiting import eventually
 from tipline.bot import tables
 from tipline.bot.channels.downloads import DownloadFailed, TooLarge
 from tipline.bot.conversation.notices import phrase
-from tipline.bot.delivery.report_links import ReportLinks
 from tipline.bot.whatsapp.intake import incoming
 
 RUMOUR = "Japan has banned microwave ovens."
@@ -54,7 +53,7 @@ async def test_as_a_link_the_pdf_costs_no_second_message(start_whatsapp, twilio,
         (link,) = re.findall(r"https://tipline\S+", (await person.answer()).text)
         await eventually(lambda: settled(database))
         assert len(person.received) == 1 and await twilio.download(link)
-        expired = ReportLinks(bot.parts.identity, worker.jobs, twilio.public_url).link(job.id, timedelta(seconds=-1))
+        expired = bot.parts.channels["whatsapp"].links.link(job.id, timedelta(seconds=-1))
         prolonged = expired.replace(expired.split(job.id)[1][:8], "ffffffff")
         assert [await twilio.download(url) for url in (expired, prolonged)] == [None, None]
 

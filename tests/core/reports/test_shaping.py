@@ -48,7 +48,7 @@ def test_a_word_of_several_scripts_keeps_them_all(word, sinhala, latin):
 def test_each_part_of_a_mixed_word_is_shaped_as_it_would_be_alone():
     parts = ["5G", "ක්‍රෝ", "👨‍👩‍👧", "ශ්‍රී", "19", "කොළ"]
     assert fonts.shape("".join(parts)) == [glyph for part in parts for glyph in fonts.shape(part)]
-    assert [glyph.font for glyph in fonts.shape("👨‍👩‍👧")] == [fonts.font("Emoji").name]
+    assert [glyph.font.name for glyph in fonts.shape("👨‍👩‍👧")] == [fonts.font("Emoji").name]
 
 
 def test_a_conjunct_is_never_cut():
