@@ -1,4 +1,4 @@
-# docker compose up -d                    one container (docs/operating.md)
+# docker compose up -d                    Tipline and its search engine (docs/operating.md)
 # docker compose --profile cpu up -d      that, and a language model on the CPU (docs/language-model.md)
 # docker compose --profile fleet up -d    the parts apart, with a GPU (docs/operating.md)
 name: tipline
@@ -25,6 +25,7 @@ x-inside: &inside
   TIPLINE_CACHE: /cache
   TIPLINE_HOST: 0.0.0.0
   TIPLINE_PORT: "8080"
+  TIPLINE_SEARXNG_URL: ${TIPLINE_SEARXNG_URL:-http://searxng:8080}
 
 x-shared: &shared
   <<: *inside
@@ -85,6 +86,14 @@ services:
       disable: true # It has no port; the bot's check fails while no worker is ready.
     depends_on: {postgresql: *healthy, redis: *healthy, qdrant: {condition: service_started}}
 
+  # Web search with no key, in every profile. Publish no port for it: its limiter is off and its secret is known.
+  searxng:
+    <<: *service
+    image: searxng/searxng:latest # Old releases stop working as the engines behind them change.
+    configs: [{source: searxng, target: /etc/searxng/settings.yml}]
+    logging:
+      driver: none # Its errors quote the query.
+
   vllm:
     <<: *service
     profiles: [fleet]
@@ -141,5 +150,12 @@ services:
     healthcheck:
       test: [CMD, pg_isready, --host, 127.0.0.1, --username, tipline]
       interval: 5s
+
+configs:
+  searxng:
+    content: |
+      use_default_settings: true
+      server: {limiter: false, secret_key: reached-only-by-tipline}
+      search: {formats: [html, json]}
 
 volumes: {data: {}, cache: {}, worker: {}, gemma: {}, llama: {}, qdrant: {}, postgresql: {}}

@@ -6,8 +6,9 @@ from urllib.parse import parse_qsl, unquote, urlencode, urlsplit
 import regex
 
 from tipline.core.text.folding import fold
+from tipline.core.web.trackers import TRACKER
 
-TRACKING = regex.compile(r"utm_.*|fbclid|gclid|igshid|mibextid|amp|ref")
+TRACKING = regex.compile(f"{TRACKER.pattern}|ref")
 # Signs that change a claim's meaning stay: "-5%" is not "5".
 MEANINGFUL = regex.compile(r"(?<!\w)[-−+]?\d+(?:[.,:/]\d+)*|[\p{L}\p{M}]+|\d+|[%<>\p{Sc}]")
 

@@ -94,16 +94,18 @@ class Archive:
     async def exact(self, *, texts: Collection[str] = (), urls: Collection[str] = ()) -> list[Stored]:
         """Fact-checks whose claim is one of these texts, or whose address is one of these."""
         keyed = or_(entries.c.claim_key.in_([*map(text_key, texts)]), entries.c.url_key.in_([*map(url_key, urls)]))
-        return await self._select(keyed, limit=PAGE)
+        # A key stored by an earlier release may include a tracker that today's keys leave out.
+        as_written = (entries.c.kind == FactCheck.kind) & entries.c.url.in_(urls) & entries.c.body.is_not(None)
+        return await self._select(keyed | as_written, limit=PAGE)
 
     async def ever_held(self, urls: Collection[str]) -> dict[str, list[Entry | None]]:
         """For each address, the fact-checks at any spelling of it, with None for each one that was removed."""
         keys = {url: url_key(url) for url in urls}
-        known = entries.c.url_key.in_({*keys.values()}) | entries.c.url_key.is_(None)
+        known = entries.c.url_key.in_({*keys.values()}) | entries.c.url_key.is_(None) | entries.c.url.in_(keys)
         found: dict[str, list[Entry | None]] = {}
         async with self._database.reading() as connection:
             for row in await connection.execute(select(entries).where(entries.c.kind == FactCheck.kind, known)):
-                found.setdefault(row.url_key or url_key(row.url), []).append(_entry(row))
+                found.setdefault(url_key(row.url), []).append(_entry(row))
         return {url: found.get(key, []) for url, key in keys.items()}
 
     async def containing(self, text: str, *, ignoring: str = "") -> list[FactCheck]:

@@ -6,7 +6,7 @@ from functools import cache
 from tldextract import TLDExtract
 from yarl import URL
 
-TRACKERS = ("utm_", "fbclid", "gclid", "igsh", "mibextid", "ocid", "at_", "ns_", "amp", "outputType")
+from tipline.core.web.trackers import TRACKER
 
 _EDITION_HOST = re.compile(r"^(?:(?:www|m|mobile|amp)\.)+(?=.+\.)")
 _EDITION_PATH = re.compile(r"/amp(?=/|$)|[._]amp(?=\.html$|$)")
@@ -62,7 +62,7 @@ def place_of(url: str) -> str:
 
 
 def _parameters(url: str) -> set[tuple[str, str]]:
-    return {pair for pair in parse(url).query.items() if not pair[0].startswith(TRACKERS)}
+    return {pair for pair in parse(url).query.items() if not TRACKER.fullmatch(pair[0])}
 
 
 @cache

@@ -5,25 +5,27 @@ import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Annotated, Any
 from urllib.parse import quote_plus
 
 import regex
+from pydantic import AfterValidator
 
 from tipline.core.archive.dates import read_date
 from tipline.core.archive.files.fields import printable
 from tipline.core.publishers.posts import plain
 from tipline.core.value import Value
 from tipline.core.web.client import Response
+from tipline.core.web.trackers import without_trackers
 from tipline.core.web_search.source_config import SourceConfig
 
 LONGEST_TEXT = 40_000
 # Engines mark the query's words, even inside a longer word, where a tag would otherwise become a space.
-_HIGHLIGHT = regex.compile(r'</?(?:strong|b|em|mark)>|<span class="searchmatch">|</span>')
+_HIGHLIGHT = regex.compile(r'</?(?:strong|b|em|mark)>|<span class="(?:searchmatch|qt\d+)">|</span>')
 
 
 class SearchHit(Value):
-    url: str
+    url: Annotated[str, AfterValidator(without_trackers)]
     title: str = ""
     snippet: str = ""
     text: str = ""
@@ -68,6 +70,8 @@ class SearchRequest:
 class Dialect:
     request: Callable[[Search], SearchRequest]
     read: Callable[[Search, Response], Results]
+    usable_terms: Callable[[str], str] = str
+    """Drops the search terms that the source would refuse."""
 
 
 class SourceFailure(Exception):

@@ -12,7 +12,7 @@ from aiolimiter import AsyncLimiter
 from tipline.core.jobs.quotas import DailyCap
 from tipline.core.web.cache import SourceCache
 from tipline.core.web.client import FetchError, Response, WebClient
-from tipline.core.web_search import services, sites
+from tipline.core.web_search import keyless_services, services, sites
 from tipline.core.web_search.hits import Dialect, Results, Search, SourceFailure
 from tipline.core.web_search.source_config import Kind, SourceConfig
 
@@ -28,6 +28,8 @@ DIALECTS: dict[Kind, Dialect] = {
     "searxng": services.SEARXNG,
     "google-fact-check": services.GOOGLE_FACT_CHECK,
     "wikipedia": services.WIKIPEDIA,
+    "gdelt": keyless_services.GDELT,
+    "medlineplus": keyless_services.MEDLINEPLUS,
     "feed": sites.FEED,
     "wordpress": sites.WORDPRESS,
     "json": sites.JSON_LIST,

@@ -23,7 +23,19 @@ from tipline.core.text.folding import fold
 from tipline.core.text.language import LANGUAGES, Language
 from tipline.core.web.addresses import host_of
 
-Kind = Literal["brave", "searxng", "google-fact-check", "wikipedia", "feed", "wordpress", "json", "page", "site"]
+Kind = Literal[
+    "brave",
+    "searxng",
+    "google-fact-check",
+    "wikipedia",
+    "gdelt",
+    "medlineplus",
+    "feed",
+    "wordpress",
+    "json",
+    "page",
+    "site",
+]
 Site = Annotated[str, StringConstraints(pattern=r"^[A-Za-z0-9.-]+(/[\w/-]*)?$", to_lower=True)]
 KEYED: tuple[Kind, ...] = ("brave", "google-fact-check")
 

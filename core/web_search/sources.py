@@ -16,7 +16,7 @@ from tipline.core.web_search.collector import ResultCollector
 from tipline.core.web_search.hits import Search, SearchHit, SourceFailure
 from tipline.core.web_search.query import Found, SearchQuery
 from tipline.core.web_search.result_entries import Appraiser
-from tipline.core.web_search.source_client import SourceClient
+from tipline.core.web_search.source_client import DIALECTS, SourceClient
 from tipline.core.web_search.source_config import SourceConfig
 from tipline.core.web_search.terms import fit, search_terms
 
@@ -143,7 +143,8 @@ def _own_runs(source: SourceClient, queries: tuple[SearchQuery, ...], language: 
     if not row.searches:
         yield _SearchRun(source, Search(row, "", language), queries)
         return
-    distinct = {search_terms(query.text, language, row.words): query for query in queries}
+    usable = DIALECTS[row.kind].usable_terms
+    distinct = {terms: query for query in queries if (terms := usable(search_terms(query.text, language, row.words)))}
     for terms, query in list(distinct.items())[: row.queries]:
         yield _SearchRun(source, Search(row, terms, language), (query,))
 

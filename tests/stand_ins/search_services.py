@@ -80,6 +80,38 @@ def wikipedia(*pages):
     return answer
 
 
+def gdelt(*articles):
+    """Here a result is (url, title, language). Its refusals are plain text with status 200."""
+
+    def answer(request):
+        if not all(len(word) >= 3 and word.isalnum() for word in request.query["query"].split(" ")):
+            return status(200, "A keyword is too short, or holds an illegal character.")(request)
+        if (request.query.get("mode"), request.query.get("format")) != ("artlist", "json"):
+            return status(200, "<html><title>GDELT</title></html>")(request)
+        found = [
+            {"url": url, "title": title, "language": language, "seendate": "20240306T174500Z"}
+            for url, title, language in articles
+        ]
+        return as_json({"articles": found} if found else {})(request)
+
+    return answer
+
+
+def medlineplus(**databases):
+    """Each database is a list of (url, title, summary in HTML)."""
+
+    def answer(request):
+        documents = "".join(
+            f'<document url="{escape(url)}"><content name="title">{escape(title)}</content>'
+            f'<content name="FullSummary">{escape(summary)}</content><content name="snippet"/></document>'
+            for url, title, summary in databases.get(request.query["db"], [])
+        )
+        result = f"<nlmSearchResult>{documents and f'<list>{documents}</list>'}</nlmSearchResult>"
+        return status(200, f'<?xml version="1.0" encoding="UTF-8"?>{result}', "text/xml")(request)
+
+    return answer
+
+
 def wordpress(*pages):
     def answer(request):
         number = int(request.query.get("page", 1))

@@ -1,8 +1,10 @@
 import pytest
+from sqlalchemy import update
 
 from tests.core.archive.samples import BRIDGE, HARVEST, RICE
 from tipline.assembly.archive import open_search
 from tipline.core.archive.store import Change
+from tipline.core.archive.tables import entries
 from tipline.core.domain.entries import FactCheck
 from tipline.core.errors import IndexBusy
 
@@ -27,6 +29,16 @@ async def test_the_embedded_index_has_one_owner(settings, archive, search):
     with pytest.raises(IndexBusy):
         async with open_search(settings, archive):
             pass
+
+
+async def test_an_entry_keyed_before_its_tracker_was_known_is_still_found(archive, database):
+    tracked = BRIDGE.model_copy(update={"url": f"{BRIDGE.url}?itm_source=home"})
+    await archive.add([tracked])
+    assert [one.entry for one in await archive.exact(urls=[BRIDGE.url])] == [tracked]
+    async with database.writing() as connection:
+        await connection.execute(update(entries).values(url_key="of an earlier release"))
+    assert [one.entry for one in await archive.exact(urls=[tracked.url])] == [tracked]
+    assert await archive.ever_held([tracked.url]) == {tracked.url: [tracked]}
 
 
 async def test_exact_keys_ignore_case_punctuation_and_tracking(archive):

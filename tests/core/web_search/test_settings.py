@@ -31,7 +31,12 @@ async def test_with_no_key_each_language_has_sources_and_the_aggregators_are_off
 
 
 async def test_a_key_brings_its_service_and_the_site_searches(build):
-    assert {"Brave", "Reuters", "Maldita.es", "Snopes"} <= set((await build(brave_key="k")).names)
+    assert {"Brave", "Reuters", "Maldita.es", "Newtral"} <= set((await build(brave_key="k")).names)
+
+
+async def test_a_search_that_needs_javascript_is_off_and_its_name_still_valid(build):
+    assert "Snopes" not in (await build("[Snopes]\nwords = 3")).names
+    assert (await build(live_sources="Snopes")).names == ("Snopes",)
 
 
 async def test_offline_there_are_no_sources(build, internet):
@@ -48,8 +53,8 @@ async def test_an_operator_adds_a_source_and_turns_others_on_and_off(build, inte
     internet.serve("http://inner.example/find", services.feed(("http://paper.example/a", TITLE, "")))
     internet.serve("http://paper.example/a", story(TITLE, LEAD))
     own = '["Our paper"]\nkind = "feed"\nurl = "http://inner.example/find?q={query}"\n'
-    sources = await build(own + '[snopes]\nenabled = false\n["google news"]\nenabled = true\n')
-    assert {"Our paper", "Google News"} <= set(sources.names) and "Snopes" not in sources.names
+    sources = await build(own + '[newtral]\nenabled = false\n["google news"]\nenabled = true\n')
+    assert {"Our paper", "Google News"} <= set(sources.names) and "Newtral" not in sources.names
     assert urls((await sources.search(PETROL, only=["Our paper"])).articles) == ["http://paper.example/a"]
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 
 from tipline.core.errors import TiplineError
-from tipline.operations.doctor import machine, services, stores
+from tipline.operations.doctor import machine, research, services, stores
 from tipline.operations.doctor.advice import Advice
 from tipline.settings import Settings
 
@@ -25,7 +25,7 @@ PROBES: dict[str, Callable[[Settings], Awaitable[str | None]]] = {
     "Public URL": services.public_url,
     "Mail": services.mail,
     "Language model": services.language_model,
-    "Live sources": services.live_sources,
+    "Live sources": research.live_sources,
     "Publishers": stores.publishers,
 }
 

@@ -10,8 +10,6 @@ from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.desk_settings import PORTS, DeliverySettings
 from tipline.assembly.language_model import LanguageModelSettings, open_language_model
 from tipline.assembly.records import open_records
-from tipline.assembly.web import open_web
-from tipline.assembly.web_search import build_live_sources
 from tipline.bot.channels.proxies import proxy_for
 from tipline.bot.telegram.connection import connect
 from tipline.bot.telegram.intake import ROUTE
@@ -20,8 +18,6 @@ from tipline.core.exam.questions import TASKS
 from tipline.core.exam.results import ExamResults
 from tipline.core.models.model_client import parsed
 from tipline.core.models.token_usage import TokenUsage
-from tipline.core.text.language import LANGUAGES
-from tipline.core.web_search.query import SearchQuery
 from tipline.operations.doctor.advice import Advice
 from tipline.operations.exam import result_line
 from tipline.settings import Settings
@@ -121,20 +117,6 @@ async def language_model(settings: Settings) -> str | None:
     if not all(result and result.passed for result in results.values()):
         raise Advice(f"{told} It does only the tasks that it has passed; `tipline exam` tries again.")
     return told
-
-
-async def live_sources(settings: Settings) -> str | None:
-    if settings.offline:
-        return None
-    async with open_records(settings) as database, open_web(settings) as web:
-        live = build_live_sources(settings, web, database)
-        found = await live.search([SearchQuery("UNESCO", language) for language in LANGUAGES])
-    silent = ", ".join(found.unanswered)
-    if silent and not found.searched:
-        raise TiplineError(f"None of {silent} answers; check the connection and the keys, or set TIPLINE_OFFLINE.")
-    if silent:
-        raise Advice(f"No answer from {silent}; check their keys and addresses. The log says why.")
-    return f"{', '.join(found.searched) or 'None'} answered."
 
 
 async def _get(url: str, to_check: str, headers: dict[str, str]) -> tuple[int, str]:
