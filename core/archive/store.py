@@ -56,6 +56,17 @@ class Archive:
     async def add(self, batch: Sequence[Entry], *, with_model_texts: bool = False) -> list[Change]:
         """Stores what is new or different, in one transaction. `with_model_texts` queues the language model's wordings
         and translations for the recent fact-checks among them."""
+        changes, changed = await self._compare(batch)
+        if changed:
+            await self.require_own_vectors()
+            await self._write(changed, with_model_texts=with_model_texts)
+        return changes
+
+    async def preview(self, batch: Sequence[Entry]) -> list[Change]:
+        """What `add` would return, with nothing stored."""
+        return (await self._compare(batch))[0]
+
+    async def _compare(self, batch: Sequence[Entry]) -> tuple[list[Change], list[Entry]]:
         held: dict[tuple[str, str], Entry] = {}
         for stored in await self._select(_at_any(batch), with_parts=False):
             if stored.entry:
@@ -68,10 +79,7 @@ class Archive:
                 entry = _with_what_it_omits(entry, old)
             changes.append(Change.UNCHANGED if old == entry else Change.UPDATED if old else Change.NEW)
             held[entry.kind, entry.url] = entry
-        if changed := [entry for key, entry in held.items() if entry != before.get(key)]:
-            await self.require_own_vectors()
-            await self._write(changed, with_model_texts=with_model_texts)
-        return changes
+        return changes, [entry for key, entry in held.items() if entry != before.get(key)]
 
     async def remove(self, kind: type[Entry], url: str) -> None:
         async with self._database.writing() as connection:

@@ -16,6 +16,7 @@ from tipline.assembly.credibility import load_credibility
 from tipline.assembly.ratings import load_ratings
 from tipline.assembly.records import open_records
 from tipline.core.archive.dates import Order
+from tipline.core.archive.files.columns import parse_mapping
 from tipline.core.archive.files.exported import exported_line, exported_picture
 from tipline.core.archive.files.fields import shown
 from tipline.core.archive.files.ingestion import Ingestion
@@ -26,26 +27,38 @@ from tipline.core.publishers.stated_claims import with_rated_claim
 from tipline.settings import Settings
 
 UNMAPPED_SHOWN = 50
+EXAMPLE_WIDTH = 200
 _NOT_JSON_LINES = (".csv", ".tsv", ".xlsx", ".xls")
 
 
 async def ingest_files(
-    settings: Settings, paths: Sequence[Path], *, articles: bool, order: Order | None, strict: bool
+    settings: Settings,
+    paths: Sequence[Path],
+    *,
+    articles: bool,
+    order: Order | None,
+    strict: bool,
+    columns: Sequence[str] = (),
+    publisher: str | None = None,
+    dry_run: bool = False,
 ) -> int:
+    kind = Article if articles else FactCheck
+    mapping = parse_mapping(columns, kind, publisher)
     maker = EntryMaker(load_ratings(), load_credibility())
     with closing(Ingestion(maker, lambda problem: print(problem, file=sys.stderr))) as intake:
         try:
             for path in paths:
-                intake.read(path, Article if articles else FactCheck, order)
+                intake.read(path, kind, order, mapping)
         except (OSError, sqlite3.OperationalError) as error:
             raise TiplineError(f"Cannot hold the rows in {tempfile.gettempdir()} ({error}); check TMPDIR.") from error
         if intake.taken:
-            counts = await _store(settings, intake) | {"repeated": intake.repeated, "skipped": intake.skipped}
+            counts = await (_preview if dry_run else _store)(settings, intake)
+            counts |= {"repeated": intake.repeated, "skipped": intake.skipped}
             shown_counts = [f"{count:,} {name}" for name, count in counts.items() if count or name != "repeated"]
-            print(", ".join(shown_counts).capitalize() + ".")
+            print(f"{'Dry run, so nothing was stored: ' * dry_run}{', '.join(shown_counts)}.")
         if intake.in_doubt:
             print(f"{intake.in_doubt:,} may be a denial or no claim, and lend no verdict until rated at /desk/unrated.")
-        _list_unmapped(intake.unmapped)
+        _list_unmapped(intake.unmapped, len(intake.unmapped) if dry_run else UNMAPPED_SHOWN)
         return 1 if intake.failed_files or (strict and intake.skipped) else 0
 
 
@@ -93,14 +106,33 @@ async def _store(settings: Settings, intake: Ingestion) -> dict[str, int]:
     return dict(counts)
 
 
-def _list_unmapped(unmapped: Counter[str]) -> None:
+async def _preview(settings: Settings, intake: Ingestion) -> dict[str, int]:
+    from tipline.assembly.archive import open_archive
+    from tipline.core.archive.files.dry_run import dry_run
+    from tipline.core.archive.store import Change
+
+    async with open_records(settings) as database:
+        result = await dry_run(intake, await open_archive(settings.model_copy(update={"starter": False}), database))
+    for change, entry in result.examples:
+        print(f"{change.capitalize()} {'article' if isinstance(entry, Article) else 'fact-check'}:")
+        for name, value in entry.model_dump(mode="json", exclude_defaults=True).items():
+            print(f"  {name:10} {shown(str(value or 'none'), EXAMPLE_WIDTH)}")
+    for (rating, verdict), count in result.ratings.most_common():
+        if verdict:
+            print(f"{count:>7,}  rated {shown(rating)}, read as {verdict}")
+    for tier, count in sorted(result.article_tiers.items()):
+        print(f"{count:>7,}  unrated articles of tier {tier}{', which decide nothing' * (tier == 3)}")
+    return {change.value: result.changes[change] for change in Change}
+
+
+def _list_unmapped(unmapped: Counter[str], most: int) -> None:
     if not unmapped:
         return
     print("These ratings are unknown, so their fact-checks lend no verdict. Map them in TIPLINE_RATINGS_FILE:")
-    for words, count in unmapped.most_common(UNMAPPED_SHOWN):
+    for words, count in unmapped.most_common(most):
         print(f"{count:>7,}  {shown(words)}")
-    if len(unmapped) > UNMAPPED_SHOWN:
-        print(f"and {len(unmapped) - UNMAPPED_SHOWN:,} rarer ones, which `tipline export` shows with a null verdict.")
+    if len(unmapped) > most:
+        print(f"and {len(unmapped) - most:,} rarer ones, which `tipline export` shows with a null verdict.")
 
 
 @contextmanager

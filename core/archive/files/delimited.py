@@ -6,6 +6,7 @@ from collections.abc import Iterator
 
 import ftfy
 
+from tipline.core.archive.files.columns import ColumnMapping
 from tipline.core.archive.files.limits import LARGEST_RECORD, MOST_BROKEN_QUOTES, MOST_LINES
 from tipline.core.archive.files.rows import Read, Skipped, Unreadable
 from tipline.core.archive.files.table import Cells, NoHeader, find_header, rows_below
@@ -14,7 +15,7 @@ from tipline.core.domain.entries import Entry
 SEPARATORS = ",;\t|"
 
 
-def read_delimited(content: bytes, kind: type[Entry]) -> Iterator[Read]:
+def read_delimited(content: bytes, kind: type[Entry], mapping: ColumnMapping) -> Iterator[Read]:
     text, _ = ftfy.guess_bytes(content)
     if max(text.count("\n"), text.count("\r")) > MOST_LINES:
         raise Unreadable(f"it has more than {MOST_LINES:,} lines; split it")
@@ -24,12 +25,12 @@ def read_delimited(content: bytes, kind: type[Entry]) -> Iterator[Read]:
     for separator in SEPARATORS:
         table = _records(lines, separator)
         try:
-            header = find_header(table, kind)
+            header = find_header(table, kind, mapping)
         except NoHeader as failure:
             failures.append(failure)
         else:
-            return rows_below(header, table, kind, typed=True)
-    raise max(failures, key=lambda failure: len(failure.fields))
+            return rows_below(header, table, typed=True)
+    raise max(failures, key=lambda failure: failure.nearness)
 
 
 def _records(lines: list[str], separator: str) -> Iterator[Cells | Skipped]:

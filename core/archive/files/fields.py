@@ -21,9 +21,9 @@ _BLOCK_TAG = re.compile(r"</?(?:p|br|div)(?:\s[^<>]{0,500})?/?>", re.IGNORECASE)
 _UNPRINTABLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f\ufeff\ud800-\udfff]")
 
 
-def shown(value: str) -> str:
+def shown(value: str, width: int = 60) -> str:
     """Formats a value for an error message: shortened, quoted and free of terminal control characters."""
-    short = value if len(value) <= 60 else value[:60] + "…"
+    short = value if len(value) <= width else value[:width] + "…"
     return "'" + "".join(letter if letter.isprintable() or letter == "\u200d" else " " for letter in short) + "'"
 
 

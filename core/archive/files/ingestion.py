@@ -3,22 +3,24 @@
 import pickle
 import tempfile
 from collections import Counter
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from collections.abc import AsyncIterator, Callable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tipline.core.archive.claim_review import url_of_claim
 from tipline.core.archive.dates import Order, order_shown
+from tipline.core.archive.files.columns import NO_MAPPING, ColumnMapping
+from tipline.core.archive.files.held_entries import reconciled
 from tipline.core.archive.files.reading import read_file
 from tipline.core.archive.files.row_entries import EntryMaker
 from tipline.core.archive.files.rows import Note, Read, Restored, RestoredPicture, Row, Skipped, Unreadable
-from tipline.core.archive.files.staging import Staged, Staging
+from tipline.core.archive.files.staging import Staging
 from tipline.core.domain.entries import Entry, FactCheck
 
 if TYPE_CHECKING:
     from tipline.core.archive.store import Archive, Change
 
 BATCH = 64
+ReadReview = Callable[[FactCheck], FactCheck]
 
 
 class Ingestion:
@@ -32,7 +34,9 @@ class Ingestion:
         self.illustrated = False
         self.unmapped: Counter[str] = Counter()
 
-    def read(self, path: Path, kind: type[Entry], order: Order | None = None) -> None:
+    def read(
+        self, path: Path, kind: type[Entry], order: Order | None = None, mapping: ColumnMapping = NO_MAPPING
+    ) -> None:
         name = str(path).encode(errors="replace").decode()
         taken, skipped = self.taken, self.skipped
         # The rows wait on disk, since a date such as 25/01/2024 in the last row settles 01/02/2024 in the first.
@@ -40,7 +44,7 @@ class Ingestion:
             orders: set[Order | None] = set()
             count, failure = 0, None
             try:
-                for read in read_file(path, kind):
+                for read in read_file(path, kind, mapping):
                     pickle.dump(read, waiting)
                     count += 1
                     if isinstance(read, Row):
@@ -62,17 +66,21 @@ class Ingestion:
     def entries(self) -> Iterator[Entry]:
         return (staged.entry for batch in self.staging.batches(BATCH) for staged in batch)
 
-    async def store(
-        self, archive: "Archive", read_review: Callable[[FactCheck], FactCheck] = lambda review: review
-    ) -> AsyncIterator[list["Change"]]:
-        """Stores the entries a batch at a time, so that an interrupted run keeps its work. A publisher's ClaimReview,
-        unlike an operator's row, goes through `read_review` first."""
+    async def ready_batches(self, archive: "Archive", read_review: ReadReview) -> AsyncIterator[tuple[list[Entry], list[str]]]:
+        """Each batch as it would be stored, with the URLs that it supersedes. A publisher's ClaimReview, unlike an
+        operator's row, goes through `read_review` first."""
+        self.in_doubt = 0
         for batch in self.staging.batches(BATCH):
-            entries, superseded = await _under_held_identities(batch, archive)
+            entries, superseded = await reconciled(batch, archive)
             for position, entry in enumerate(entries):
                 if batch[position].page_url and isinstance(entry, FactCheck):
                     entries[position] = read = read_review(entry)
                     self.in_doubt += read.in_doubt
+            yield entries, superseded
+
+    async def store(self, archive: "Archive", read_review: ReadReview = lambda review: review) -> AsyncIterator[list["Change"]]:
+        """Stores the entries a batch at a time, so that an interrupted run keeps its work."""
+        async for entries, superseded in self.ready_batches(archive, read_review):
             changes = await archive.add(entries)
             for url in superseded:
                 await archive.remove(FactCheck, url)
@@ -103,38 +111,15 @@ class Ingestion:
                     return
                 for note in notes:
                     self._tell(f"{place}: {note}.")
-                self._stage(entry, place, from_markup=read.from_markup)
+                self._stage(entry, place, from_markup=read.from_markup, is_summary=read.is_summary)
 
-    def _stage(self, entry: Entry, place: str, *, from_markup: bool) -> None:
+    def _stage(self, entry: Entry, place: str, *, from_markup: bool, is_summary: bool = False) -> None:
         self.taken += 1
         self.illustrated |= bool(entry.image)
         if isinstance(entry, FactCheck) and entry.verdict is None and not entry.in_doubt:
             self.unmapped[entry.rating[:100]] += 1
-        if replaced := self.staging.put(entry, place, from_markup=from_markup):
+        if replaced := self.staging.put(entry, place, from_markup=from_markup, is_summary=is_summary):
             self.repeated += 1
             earlier, differed = replaced
             if differed:
                 self._tell(f"{place}: replaces {earlier}, which has the same URL{' and claim' * from_markup}.")
-
-
-async def _under_held_identities(batch: Sequence[Staged], archive: "Archive") -> tuple[list[Entry], list[str]]:
-    """Gives reviews the URLs under which the archive already holds them. Returns the entries, and the URLs of those
-    that they supersede.
-
-    A review may be alone on its page in one file and one of several in the next, and must stay one entry.
-    """
-    own_urls = {
-        position: url_of_claim(staged.page_url, staged.entry.claim)
-        for position, staged in enumerate(batch)
-        if staged.page_url and isinstance(staged.entry, FactCheck)
-    }
-    entries, superseded = [staged.entry for staged in batch], []
-    pages = {staged.page_url for staged in batch if staged.page_url}
-    held = await archive.get(FactCheck, {*own_urls.values(), *pages}) if pages else {}
-    for position, own_url in own_urls.items():
-        if own_url in held:
-            entries[position] = entries[position].model_copy(update={"url": own_url})
-        alone = held.get(batch[position].page_url or "")
-        if alone and alone.url != entries[position].url == url_of_claim(alone.url, (alone.as_published or alone).claim):
-            superseded.append(alone.url)
-    return entries, superseded

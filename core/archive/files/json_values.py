@@ -6,7 +6,14 @@ from collections.abc import Iterator
 from typing import Any
 
 from tipline.core.archive.claim_review import DEEPEST_NESTING, is_review, nodes_in, review_rows
-from tipline.core.archive.files.columns import articles_hint, find_columns, lacking, rivals
+from tipline.core.archive.files.columns import (
+    ColumnMapping,
+    articles_hint,
+    find_columns,
+    lacking,
+    mapping_advice,
+    rivals,
+)
 from tipline.core.archive.files.exported import kind_named, restored_entry, restored_picture
 from tipline.core.archive.files.fields import shown
 from tipline.core.archive.files.rows import Note, Read, Restored, RestoredPicture, Row, Skipped
@@ -34,8 +41,9 @@ def parse(text: str) -> object:
 class JsonRows:
     """Extracts rows from JSON values. Use one instance per file, so that an unused key is reported once."""
 
-    def __init__(self, kind: type[Entry]) -> None:
-        self._kind = kind
+    def __init__(self, kind: type[Entry], mapping: ColumnMapping) -> None:
+        self._kind, self._mapping = kind, mapping
+        self._advised = False
         self._unused: set[str] = set()
 
     def in_text(self, text: str, place: str, page_url: str = "") -> Iterator[Read]:
@@ -79,8 +87,8 @@ class JsonRows:
             return any(isinstance(item, dict) and self._is_row(item) for item in value)
         if not isinstance(value, dict) or is_review(value):
             return False
-        columns = find_columns([*value], self._kind)
-        return "rating" in columns or not lacking(columns, self._kind)
+        columns = find_columns([*value], self._kind, self._mapping)
+        return "rating" in columns or not lacking(columns, self._kind, self._mapping)
 
     def _items(self, value: object) -> list[Any]:
         if isinstance(value, list):
@@ -101,10 +109,14 @@ class JsonRows:
             return
         item = _with_flat_note(item)
         kind, names = kind_named(item) or self._kind, [*item]
-        columns = {field: names[position] for field, position in find_columns(names, kind).items()}
-        if missing := lacking(columns, kind):
-            raise ValueError(f"no {missing}{articles_hint(names, kind)}")
-        if doubt := rivals(names, kind):
+        columns = {field: names[position] for field, position in find_columns(names, kind, self._mapping).items()}
+        if missing := lacking(columns, kind, self._mapping):
+            cause = f"no {' or '.join(missing)}{articles_hint(names, kind)}"
+            # A flag can help only if some key is still unused, or the publisher is all that is missing.
+            if not self._advised and (len(names) > len(columns) or missing == ["publisher"]):
+                self._advised, cause = True, f"{cause}: {mapping_advice(names, missing)}"
+            raise ValueError(cause)
+        if doubt := rivals(names, kind, self._mapping):
             raise ValueError(doubt)
         if kind is FactCheck and not kind_named(item):
             columns.pop("tier", None)

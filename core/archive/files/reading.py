@@ -6,14 +6,16 @@ import json
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from tipline.core.archive.files.columns import NO_MAPPING, ColumnMapping
 from tipline.core.archive.files.delimited import read_delimited
 from tipline.core.archive.files.json_files import read_json, read_scripts
 from tipline.core.archive.files.json_values import JsonRows
 from tipline.core.archive.files.limits import LARGEST_FILE, LARGEST_TABLE
-from tipline.core.archive.files.rows import Read, Unreadable
+from tipline.core.archive.files.rows import Read, Row, Unreadable
 from tipline.core.archive.files.workbook import read_workbook
 from tipline.core.domain.entries import Entry
 
@@ -25,7 +27,7 @@ _REFUSED = {
 }
 
 
-def read_file(path: Path, kind: type[Entry]) -> Iterator[Read]:
+def read_file(path: Path, kind: type[Entry], mapping: ColumnMapping = NO_MAPPING) -> Iterator[Read]:
     """Yields a file's rows. May raise Unreadable, even after yielding some."""
     try:
         if path.exists() and not path.is_file():
@@ -36,7 +38,10 @@ def read_file(path: Path, kind: type[Entry]) -> Iterator[Read]:
             stream: Any = stack.enter_context(path.open("rb"))
             if stream.peek(2).startswith(_GZIP):
                 stream = stack.enter_context(_Unpacked(fileobj=stream))
-            yield from _read(stream, Path(path.name.lower().removesuffix(".gz")).suffix, kind)
+            for read in _read(stream, Path(path.name.lower().removesuffix(".gz")).suffix, kind, mapping):
+                if mapping.publisher and isinstance(read, Row) and not read.fields.get("publisher", "").strip():
+                    read = replace(read, fields=read.fields | {"publisher": mapping.publisher})
+                yield read
     except (gzip.BadGzipFile, zlib.error, EOFError):
         raise Unreadable("the gzip file is damaged or cut short") from None
     except OSError as error:
@@ -45,13 +50,13 @@ def read_file(path: Path, kind: type[Entry]) -> Iterator[Read]:
         raise Unreadable("its text is damaged; save it again as UTF-8") from None
 
 
-def _read(stream: Any, suffix: str, kind: type[Entry]) -> Iterator[Read]:
+def _read(stream: Any, suffix: str, kind: type[Entry], mapping: ColumnMapping) -> Iterator[Read]:
     head = stream.read(4096)
     stream.seek(0)
     if refusal := _REFUSED.get(head[:4]):
         raise Unreadable(refusal)
     if head.startswith(_ZIP):
-        return read_workbook(_whole(stream), kind)
+        return read_workbook(_whole(stream), kind, mapping)
     encoding = json.detect_encoding(head)
     opening = head.decode(encoding, errors="ignore").lstrip()[:1]
     named_lines = suffix in (".jsonl", ".ndjson")
@@ -59,12 +64,12 @@ def _read(stream: Any, suffix: str, kind: type[Entry]) -> Iterator[Read]:
     if not opening and len(head) < 4096:
         return iter(())
     if suffix in (".csv", ".tsv") or not (named_json or opening in "{[<"):
-        return read_delimited(_whole(stream), kind)
+        return read_delimited(_whole(stream), kind, mapping)
     # A byte that is not UTF-8 costs only its own record.
     text = io.TextIOWrapper(stream, encoding, errors="surrogateescape")
     if opening == "<":
-        return read_scripts(text, JsonRows(kind))
-    return read_json(text, JsonRows(kind), named_lines=named_lines)
+        return read_scripts(text, JsonRows(kind, mapping))
+    return read_json(text, JsonRows(kind, mapping), named_lines=named_lines)
 
 
 def _whole(stream: Any) -> bytes:

@@ -27,6 +27,9 @@ from tipline.core.text.folding import fold
 from tipline.core.text.language import LANGUAGES
 from tipline.core.web.credibility import Credibility
 
+DETAILS = ("title", "summary", "date", "language", "image", "country")
+"""Where a table has no column for one of these, the entry leaves it unset and the archive keeps its own."""
+
 _NOTE_FIELDS = {f"note_{language}": language for language in LANGUAGES}
 _LONGEST = {"claim": LONGEST_CLAIM, "text": LONGEST_ARTICLE} | dict.fromkeys(_NOTE_FIELDS, LONGEST_NOTE)
 _NOTHING = {"", "-", "--", "–", "—", "?", "n/a", "na", "n/d", "s/f", "null", "none", "nan", "unknown", "sin fecha"}
@@ -59,19 +62,24 @@ class EntryMaker:
             # Nobody can mend a publisher's markup, and an undated fact-check is never taken for a fresh one.
             date = None
             notes.append(f"stored without a date, since {error}")
-        image = _image(fields.get("image", ""), folder, notes)
-        title, language = fields.get("title", ""), language_code(fields.get("language", ""))
+        details: dict[str, Any] = {
+            "title": fields.get("title", ""),
+            "date": date,
+            "language": language_code(fields.get("language", "")),
+            "image": _image(fields.get("image", ""), folder, notes),
+        }
+        if row.kind is FactCheck:
+            details |= {"summary": fields.get("summary", ""), "country": None}
+        if row.form == "table":
+            details = {name: value for name, value in details.items() if name in row.fields}
         tier = _tier(fields.get("tier", ""))
         if row.kind is Article:
             return Article(
                 url=url,
                 text=fields["text"],
                 tier=tier or self.domains.tier(address),
-                title=title,
                 publisher=fields.get("publisher") or self.domains.publisher(address),
-                date=date,
-                language=language,
-                image=image,
+                **details,
             ), notes
         return FactCheck(
             url=url,
@@ -79,17 +87,12 @@ class EntryMaker:
             rating=fields["rating"],
             verdict=self.ratings.verdict(fields["rating"]),
             publisher=fields.get("publisher") or site_name(url),
-            title=title,
-            summary=fields.get("summary", ""),
-            date=date,
-            language=language,
-            image=image,
             tier=tier or 1,
             rating_inferred=_flag(fields, "rating_inferred"),
             claim_model_written=_flag(fields, "claim_model_written"),
             **_wordings(row, notes),
             **_note(row, fields, notes),
-            **_scope(fields, notes),
+            **details | _scope(fields, notes),
         ), notes
 
 
@@ -104,7 +107,7 @@ def _tidy(row: Row) -> dict[str, str]:
         if text := re.sub(r"\r\n?", "\n", printable(written)) if field in ("text", "url", "image") else prose(written):
             fields[field] = text
     if missing := lacking({*fields, "publisher"} if row.from_markup else fields, row.kind):
-        raise ValueError(f"no {missing}")
+        raise ValueError(f"no {' or '.join(missing)}")
     _require_letters(fields.get("claim") or fields["text"])
     return fields
 

@@ -18,6 +18,8 @@ class Row:
     kind: type[Entry]
     fields: dict[str, str]
     form: Literal["json", "table", "markup"]
+    is_summary: bool = False
+    """An article whose text only sums up its page."""
 
     @property
     def from_markup(self) -> bool:

@@ -17,6 +17,7 @@ from openpyxl.utils.cell import coordinate_to_tuple
 from openpyxl.utils.escape import unescape
 from openpyxl.xml.constants import REL_NS
 
+from tipline.core.archive.files.columns import ColumnMapping
 from tipline.core.archive.files.fields import shown
 from tipline.core.archive.files.limits import LARGEST_TABLE, MOST_COLUMNS, MOST_LINES
 from tipline.core.archive.files.rows import Note, Read, Skipped, Unreadable
@@ -26,7 +27,7 @@ from tipline.core.domain.entries import Entry
 _LINK_FORMULA = re.compile(r'HYPERLINK\(\s*"([^"]+)"\s*[,;)]', re.IGNORECASE)
 
 
-def read_workbook(content: bytes, kind: type[Entry]) -> Iterator[Read]:
+def read_workbook(content: bytes, kind: type[Entry], mapping: ColumnMapping) -> Iterator[Read]:
     try:
         sheets = _sheets(content)
     except Unreadable:
@@ -37,13 +38,13 @@ def read_workbook(content: bytes, kind: type[Entry]) -> Iterator[Read]:
     for title, cells in sheets.items():
         table: Iterator[Cells | Skipped] = iter(cells)
         try:
-            header = find_header(table, kind)
+            header = find_header(table, kind, mapping)
         except NoHeader as failure:
             failures[title] = failure
         else:
-            yield from rows_below(header, table, kind, typed=False)
+            yield from rows_below(header, table, typed=False)
     if failures and len(failures) == len(sheets):
-        raise max(failures.values(), key=lambda failure: len(failure.fields))
+        raise max(failures.values(), key=lambda failure: failure.nearness)
     for title, why in failures.items():
         yield Note(f"sheet {shown(title)}", f"not read, since {why}")
 

@@ -4,6 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.core.archive.files.samples import CHECKS, ROWS
+from tests.core.archive.files.test_meedan_check import FACT_CHECKS, SUMMARY, URL
+from tests.core.archive.files.test_tables import delimited
 from tipline.assembly import archive as archive_assembly
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.records import open_records
@@ -30,6 +32,10 @@ def save(name, rows):
     Path(name).write_text("".join(json.dumps(row) + "\n" for row in rows))
 
 
+def save_table(name, rows):
+    Path(name).write_text(delimited(rows))
+
+
 async def held(models):
     async with open_records(Settings.load()) as database:
         archive = await open_archive(Settings.load(), database, models)
@@ -49,6 +55,49 @@ async def test_a_second_run_changes_nothing_and_a_changed_row_updates(tipline, m
     save("a.jsonl", [ROWS[2] | {"rating": "False"}])
     assert "0 new, 1 updated" in (await tipline("ingest", "a.jsonl"))[1]
     assert [check.verdict for check in (await held(models))[0] if check.url == ROWS[2]["url"]] == ["false"]
+
+
+async def test_a_dry_run_stores_nothing_and_foretells_the_real_one(tipline, models):
+    save("a.jsonl", ROWS[:2])
+    await tipline("ingest", "a.jsonl")
+    before = await held(models)
+    save("a.jsonl", [ROWS[0], ROWS[1] | {"rating": "Tall tale"}, ROWS[2], {}])
+    status, out, err = await tipline("ingest", "a.jsonl", "--dry-run")
+    assert await held(models) == before
+    assert status == 0 and "line 4: skipped" in err
+    assert all(said in out for said in (ROWS[2]["claim"], "1  rated 'True', read as true", "1  'Tall tale'"))
+    counts = "1 new, 1 updated, 1 unchanged, 1 skipped."
+    assert f"nothing was stored: {counts}" in out and (await tipline("ingest", "a.jsonl"))[1].startswith(counts)
+
+
+@pytest.mark.parametrize(
+    ("cells", "kept"),
+    [
+        ({}, ("Why", "LK")),
+        ({"summary": ""}, ("", "LK")),
+        ({"Seal": "False"}, ("", "LK")),
+        ({"claim": "Tea"}, ("", None)),
+    ],
+)
+async def test_a_table_without_a_column_keeps_the_stored_detail_while_it_fits(tipline, models, cells, kept):
+    save("a.jsonl", [ROWS[2] | {"summary": "Why", "country": "LK"}])
+    await tipline("ingest", "a.jsonl")
+    row = {"claim": ROWS[2]["claim"], "Seal": "True", "url": ROWS[2]["url"]} | cells
+    save_table("a.csv", [row, row.values()])
+    await tipline("ingest", "a.csv", "--publisher", "Ours", "--column", "rating=Seal")
+    (check,), _ = await held(models)
+    assert (check.publisher, check.summary, check.country) == ("Ours", *kept)
+
+
+@pytest.mark.parametrize(
+    ("stored", "after"), [(SUMMARY * 9, SUMMARY * 9), (f"Oops. {SUMMARY}", SUMMARY)], ids=["story", "summary"]
+)
+async def test_a_summary_replaces_a_summary_but_not_the_whole_story(tipline, models, stored, after):
+    save("a.jsonl", [{"url": URL, "text": stored}])
+    await tipline("ingest", "--articles", "a.jsonl")
+    save_table("a.csv", FACT_CHECKS[:2])
+    await tipline("ingest", "a.csv")
+    assert [article.text for article in (await held(models))[0]] == [after]
 
 
 async def test_skipped_rows_fail_only_a_strict_run_and_a_missing_file_any_run(tipline):
@@ -104,6 +153,7 @@ async def test_unknown_ratings_are_listed_and_can_be_mapped_later(tipline, model
     [
         ("ingest", "Name a file"),
         ("ingest a.jsonl --sources", "takes only --limit"),
+        ("ingest --sources --dry-run", "takes only --limit"),
         ("ingest a.jsonl --limit 3", "only with --sources"),
         ("export out.xlsx", "JSON Lines"),
         ("export nowhere/out.jsonl", "Cannot write"),
