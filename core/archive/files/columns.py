@@ -84,12 +84,16 @@ def lacking(fields: Collection[str], kind: type[Entry], mapping: ColumnMapping =
     ]
 
 
-def mapping_advice(names: Sequence[str], missing: Sequence[str]) -> str:
+def mapping_advice(names: Sequence[str], missing: Sequence[str], mapping: ColumnMapping) -> str:
     """Lists the names that a file has, and the flags that would supply its missing fields."""
     seen = [shown(name.strip()) for name in names if name.strip()]
     listed = ", ".join(seen[:_NAMES_SHOWN]) + " and more" * (len(seen) > _NAMES_SHOWN)
     flags = ("--publisher NAME" if field == "publisher" else f"--column {field}=NAME" for field in missing)
-    return f"it has {listed or 'none'}; give {' '.join(flags)}"
+    advice = f"it has {listed or 'none'}; give {' '.join(flags)}"
+    position = find_columns(names, FactCheck, mapping).get("publisher")
+    if position is not None and "publisher" not in mapping.columns and _key(names[position]) in _vague_publishers():
+        advice += f", and --publisher NAME unless {shown(names[position])} names the fact-checker"
+    return advice
 
 
 def articles_hint(names: Sequence[str], kind: type[Entry]) -> str:

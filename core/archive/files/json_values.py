@@ -114,7 +114,7 @@ class JsonRows:
             cause = f"no {' or '.join(missing)}{articles_hint(names, kind)}"
             # A flag can help only if some key is still unused, or the publisher is all that is missing.
             if not self._advised and (len(names) > len(columns) or missing == ["publisher"]):
-                self._advised, cause = True, f"{cause}: {mapping_advice(names, missing)}"
+                self._advised, cause = True, f"{cause}: {mapping_advice(names, missing, self._mapping)}"
             raise ValueError(cause)
         if doubt := rivals(names, kind, self._mapping):
             raise ValueError(doubt)

@@ -69,7 +69,7 @@ class NoHeader(Unreadable):
             return
         mapped = nearest.mapping.columns
         wanted = " or ".join(f"{field} ({shown(mapped[field])})" if mapped.get(field) else field for field in missing)
-        advice = mapping_advice(names, missing)
+        advice = mapping_advice(names, missing, nearest.mapping)
         super().__init__(f"the header has no column for the {wanted}{articles_hint(names, kind)}: {advice}")
 
 

@@ -59,6 +59,11 @@ def test_the_publisher_fills_gaps_and_overrules_only_a_vague_column(read, column
     assert [check.publisher for check in result.entries] == [first, "Ours"]
 
 
+def test_a_refusal_warns_of_a_vague_publisher_column(read):
+    said = read(delimited([[*OWN, "Fuente"], *TABLE]), "a.csv").said
+    assert said.endswith("and --publisher NAME unless 'Fuente' names the fact-checker.")
+
+
 def test_the_publisher_fills_json_rows_and_markup(read):
     rows = [{key: value for key, value in ROWS[0].items() if key != "publisher"}, REVIEWS[1] | {"author": None}]
     assert "give --publisher NAME" in read(rows).said
