@@ -1,6 +1,7 @@
 """`tipline ingest FILE` and `tipline export`."""
 
 import gzip
+import io
 import sqlite3
 import sys
 import tempfile
@@ -113,6 +114,8 @@ async def _preview(settings: Settings, intake: Ingestion) -> dict[str, int]:
 
     async with open_records(settings) as database:
         result = await dry_run(intake, await open_archive(settings.model_copy(update={"starter": False}), database))
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show Sinhala.
+        sys.stdout.reconfigure(errors="backslashreplace")
     for change, entry in result.examples:
         print(f"{change.capitalize()} {'article' if isinstance(entry, Article) else 'fact-check'}:")
         for name, value in entry.model_dump(mode="json", exclude_defaults=True).items():

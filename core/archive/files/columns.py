@@ -44,10 +44,10 @@ def fields_of(kind: type[Entry]) -> list[str]:
 
 def parse_mapping(pairs: Iterable[str], kind: type[Entry], publisher: str | None = None) -> ColumnMapping:
     """Parses pairs such as "claim=What was said". Raises TiplineError with the cause."""
-    fields, columns = {_key(field): field for field in fields_of(kind)}, dict[str, str]()
+    fields, columns = {name_key(field): field for field in fields_of(kind)}, dict[str, str]()
     for pair in pairs:
         written, equals, name = pair.partition("=")
-        if not equals or not (field := fields.get(_key(written))):
+        if not equals or not (field := fields.get(name_key(written))):
             raise TiplineError(
                 f"--column {shown(pair)} must be FIELD=NAME; the fields are {', '.join(fields.values())}."
             )
@@ -59,7 +59,7 @@ def parse_mapping(pairs: Iterable[str], kind: type[Entry], publisher: str | None
 
 
 def field_named(name: str, kind: type[Entry]) -> str | None:
-    return meaning[1] if (meaning := _meanings(kind).get(_key(name[:_LONGEST_NAME]))) else None
+    return meaning[1] if (meaning := _meanings(kind).get(name_key(name[:_LONGEST_NAME]))) else None
 
 
 def find_columns(names: Sequence[str], kind: type[Entry], mapping: ColumnMapping = NO_MAPPING) -> dict[str, int]:
@@ -91,7 +91,7 @@ def mapping_advice(names: Sequence[str], missing: Sequence[str], mapping: Column
     flags = ("--publisher NAME" if field == "publisher" else f"--column {field}=NAME" for field in missing)
     advice = f"it has {listed or 'none'}; give {' '.join(flags)}"
     position = find_columns(names, FactCheck, mapping).get("publisher")
-    if position is not None and "publisher" not in mapping.columns and _key(names[position]) in _vague_publishers():
+    if position is not None and "publisher" not in mapping.columns and name_key(names[position]) in _vague_publishers():
         advice += f", and --publisher NAME unless {shown(names[position])} names the fact-checker"
     return advice
 
@@ -107,7 +107,7 @@ def articles_hint(names: Sequence[str], kind: type[Entry]) -> str:
 
 def _candidates(names: Sequence[str], kind: type[Entry], mapping: ColumnMapping) -> dict[str, list[int]]:
     """For each field, the positions of the names that fit it best. A mapped column loses its usual meaning."""
-    keys = [_key(name[:_LONGEST_NAME]) for name in names]
+    keys = [name_key(name[:_LONGEST_NAME]) for name in names]
     mapped = {field: _positions(name, names, keys) for field, name in mapping.columns.items()}
     taken = {position for positions in mapped.values() for position in positions}
     vague = _vague_publishers() if mapping.publisher else ()
@@ -125,11 +125,12 @@ def _positions(wanted: str, names: Sequence[str], keys: Sequence[str]) -> list[i
     spelt = [position for position, name in enumerate(names) if wanted and fold(name) == fold(wanted)]
     if spelt or "(" in wanted or "[" in wanted:
         return spelt
-    return [position for position, key in enumerate(keys) if key and key == _key(wanted)]
+    return [position for position, key in enumerate(keys) if key and key == name_key(wanted)]
 
 
 @lru_cache(maxsize=1024)
-def _key(name: str) -> str:
+def name_key(name: str) -> str:
+    """A column's name without case, accents, spaces, punctuation or words in brackets."""
     return _IGNORED.sub("", fold(name))
 
 
@@ -140,14 +141,14 @@ def _lists() -> dict[str, Any]:
 
 @cache
 def _vague_publishers() -> frozenset[str]:
-    return frozenset(map(_key, _lists()["vague"]["publisher"]))
+    return frozenset(map(name_key, _lists()["vague"]["publisher"]))
 
 
 @cache
 def _meanings(kind: type[Entry]) -> dict[str, tuple[int, str]]:
     """Maps each known column name to its rank among its field's aliases, and to that field."""
     return {
-        _key(name): (rank, field)
+        name_key(name): (rank, field)
         for field, names in (_lists()["both"] | _lists()[kind.kind]).items()
         for rank, name in enumerate(names)
     }

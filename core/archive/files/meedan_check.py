@@ -7,7 +7,7 @@ it is not kept as an article's title either, which research would read as the pu
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
-from tipline.core.archive.files.columns import ColumnMapping
+from tipline.core.archive.files.columns import ColumnMapping, find_columns, name_key
 from tipline.core.archive.files.fields import shown
 from tipline.core.domain.entries import Article, Entry, FactCheck
 from tipline.core.text.folding import fold
@@ -47,7 +47,7 @@ _FEED = CheckExport(
     f"Meedan Check's feed export has no claim, {_AS_ARTICLES}; if every title states the rumour and not its denial,"
     ' give --column "claim=Fact-check title"',
 )
-_FEED_WITH_CLAIMS = CheckExport(
+_RATED_FEED = CheckExport(
     FactCheck,
     {"summary": "Fact-check summary", "url": "Fact-check URL", "publisher": "Workspace", "rating": "Rating"},
     "read as Meedan Check's feed export, which does not say when a fact-check was published",
@@ -56,22 +56,19 @@ _FEED_WITH_CLAIMS = CheckExport(
 
 def check_export(names: Sequence[str], kind: type[Entry], mapping: ColumnMapping) -> CheckExport | None:
     """The export that has this header, with the operator's own columns laid over it."""
-    header, has_claim = {fold(name) for name in names} - {""}, "claim" in mapping.columns
-    if header >= {"claim", "item page url", "status", "report published at"} and kind is FactCheck:
+    header = {name_key(name) for name in names} - {""}
+    # A desk may have added the claims to an export that has none.
+    claim = find_columns(names, kind, mapping).get("claim")
+    if header >= {"claim", "itempageurl", "status", "reportpublishedat"} and kind is FactCheck:
         export = _ITEMS
-    elif header == {
-        "fact-check title",
-        "fact-check summary",
-        "fact-check url",
-        "tags",
-        "workspace",
-        "updated at",
-        "rating",
-    }:
-        export = _FEED_WITH_CLAIMS if has_claim else _FEED
-    elif header == {"id", "title", "summary", "url", "language", "report status", "imported?"} and not has_claim:
+    elif header >= {"factchecktitle", "factchecksummary", "factcheckurl", "workspace", "rating"}:
+        export = (
+            _FEED if claim is None else replace(_RATED_FEED, columns={**_RATED_FEED.columns, "claim": names[claim]})
+        )
+    elif header >= {"summary", "url", "language", "reportstatus", "imported"} and claim is None:
         export = _FACT_CHECKS
-    elif header == {"id", "title", "description", "url", "language"} and not has_claim:
+    # These names are common, so one more column makes it some other table.
+    elif header == {"id", "title", "description", "url", "language"} and claim is None:
         export = _EXPLAINERS
     else:
         return None

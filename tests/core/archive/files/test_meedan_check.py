@@ -64,6 +64,19 @@ def test_published_fact_checks_come_in_as_articles_without_their_titles(read, na
     assert all(said in result.said for said in ("skipped: its report is 'unpublished'", "'paused'", "skipped: no url"))
 
 
+@pytest.mark.parametrize("export", [FACT_CHECKS[:2], FEED])
+def test_an_export_is_known_with_an_added_column_and_retyped_names(read, export):
+    rows = [["Notes", *(name.upper().replace("-", " ") for name in export[0])], ["Ask Ana", *export[1]]]
+    assert [one.text for one in read(delimited(rows), "a.csv").entries] == [SUMMARY]
+
+
+def test_claims_that_a_desk_adds_to_a_feed_are_read(read):
+    rows = [[*FEED[0], "Claim"], [*FEED[1], "Fruit cures asthma"]]
+    assert [(one.claim, one.verdict) for one in read(delimited(rows), "a.csv").entries] == [
+        ("Fruit cures asthma", "false")
+    ]
+
+
 def test_explainers_are_articles_but_a_table_with_one_more_column_is_not(read):
     rows = [["ID", "Title", "Description", "URL", "Language"], FACT_CHECKS[-1]]
     assert [(one.kind, one.title) for one in read(delimited(rows), "a.csv").entries] == [("article", "On asthma")]
