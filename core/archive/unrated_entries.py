@@ -36,7 +36,7 @@ class UnratedEntries:
         async with self.database.writing() as connection:
             left = update(entries).where(still_waits(taken.change)).values(awaits=Awaits.EDITOR)
             waits = (await connection.execute(left)).rowcount
-        if waits and check:
+        if waits and check and not await self._rated_since(taken):
             await self._store(check)
 
     async def store_editor_ratings(self) -> None:
@@ -46,6 +46,10 @@ class UnratedEntries:
             await self._store(FactCheck.model_validate_json(row.body))
             async with self.database.writing() as connection:
                 await connection.execute(delete(editor_ratings).filter_by(url=row.url, body=row.body))
+
+    async def _rated_since(self, taken: Unrated) -> bool:
+        """Whether a fact-check has come in at a waiting article's address, as from the desk's own file."""
+        return isinstance(taken.entry, Article) and bool(await self.archive.get(FactCheck, [taken.entry.url]))
 
     async def _store(self, check: FactCheck) -> None:
         await self.archive.add([check], with_model_texts=True)

@@ -113,13 +113,14 @@ async def _preview(settings: Settings, intake: Ingestion) -> dict[str, int]:
     from tipline.core.archive.store import Change
 
     async with open_records(settings) as database:
-        result = await dry_run(intake, await open_archive(settings.model_copy(update={"starter": False}), database))
+        archive = await open_archive(settings.model_copy(update={"starter": False}), database)
+        result = await dry_run(intake, archive, with_rated_claim)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show Sinhala.
         sys.stdout.reconfigure(errors="backslashreplace")
     for change, entry in result.examples:
         print(f"{change.capitalize()} {'article' if isinstance(entry, Article) else 'fact-check'}:")
         for name, value in entry.model_dump(mode="json", exclude_defaults=True).items():
-            print(f"  {name:10} {shown(str(value or 'none'), EXAMPLE_WIDTH)}")
+            print(f"  {name:13} {shown(str(value or 'none'), EXAMPLE_WIDTH)}")
     for (rating, verdict), count in result.ratings.most_common():
         if verdict:
             print(f"{count:>7,}  rated {shown(rating)}, read as {verdict}")

@@ -20,7 +20,10 @@ async def reconciled(batch: Sequence[Staged], archive: "Archive") -> tuple[list[
     checks, articles = await archive.get(FactCheck, urls), await archive.get(Article, urls)
     for position, entry in enumerate(entries):
         if isinstance(entry, FactCheck) and (check := checks.get(entry.url)):
-            entries[position] = _with_held_details(entry, check)
+            entries[position] = checks[entry.url] = _with_held_details(entry, check)
+        elif batch[position].is_summary and entry.url in checks:
+            # It has been rated, and must not wait for a rating again.
+            entries[position] = checks[entry.url]
         elif isinstance(entry, Article) and (article := articles.get(entry.url)):
             # A corrected summary replaces an earlier summary, but not the whole story.
             if batch[position].is_summary and len(article.text) > 2 * len(entry.text):

@@ -66,7 +66,9 @@ class Ingestion:
     def entries(self) -> Iterator[Entry]:
         return (staged.entry for batch in self.staging.batches(BATCH) for staged in batch)
 
-    async def ready_batches(self, archive: "Archive", read_review: ReadReview) -> AsyncIterator[tuple[list[Entry], list[str]]]:
+    async def ready_batches(
+        self, archive: "Archive", read_review: ReadReview
+    ) -> AsyncIterator[tuple[list[Entry], list[str]]]:
         """Each batch as it would be stored, with the URLs that it supersedes. A publisher's ClaimReview, unlike an
         operator's row, goes through `read_review` first."""
         self.in_doubt = 0
@@ -78,7 +80,9 @@ class Ingestion:
                     self.in_doubt += read.in_doubt
             yield entries, superseded
 
-    async def store(self, archive: "Archive", read_review: ReadReview = lambda review: review) -> AsyncIterator[list["Change"]]:
+    async def store(
+        self, archive: "Archive", read_review: ReadReview = lambda review: review
+    ) -> AsyncIterator[list["Change"]]:
         """Stores the entries a batch at a time, so that an interrupted run keeps its work."""
         async for entries, superseded in self.ready_batches(archive, read_review):
             changes = await archive.add(entries)

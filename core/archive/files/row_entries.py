@@ -79,6 +79,7 @@ class EntryMaker:
                 text=fields["text"],
                 tier=tier or self.domains.tier(address),
                 publisher=fields.get("publisher") or self.domains.publisher(address),
+                awaits_rating=row.is_summary,
                 **details,
             ), notes
         return FactCheck(

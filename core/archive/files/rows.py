@@ -19,7 +19,7 @@ class Row:
     fields: dict[str, str]
     form: Literal["json", "table", "markup"]
     is_summary: bool = False
-    """An article whose text only sums up its page."""
+    """An article whose text only sums up a fact-checker's page, without its rating."""
 
     @property
     def from_markup(self) -> bool:

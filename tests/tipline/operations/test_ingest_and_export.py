@@ -10,6 +10,7 @@ from tipline.assembly import archive as archive_assembly
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.records import open_records
 from tipline.cli import build_parser
+from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.domain.entries import Article
 from tipline.core.errors import TiplineError
 from tipline.settings import Settings
@@ -98,6 +99,20 @@ async def test_a_summary_replaces_a_summary_but_not_the_whole_story(tipline, mod
     save_table("a.csv", FACT_CHECKS[:2])
     await tipline("ingest", "a.csv")
     assert [article.text for article in (await held(models))[0]] == [after]
+
+
+async def test_a_desks_rating_outlasts_its_unrated_summary(tipline, models, settings):
+    save_table("a.csv", FACT_CHECKS[:2])
+    await tipline("ingest", "a.csv")
+    save("a.jsonl", [ROWS[2] | {"url": URL}])
+    await tipline("ingest", "a.jsonl")
+    before = await held(models)
+    async with open_records(settings) as database:
+        unrated = UnratedEntries(database, await open_archive(settings, database, models))
+        await unrated.save_reading(await unrated.take_for_model(), CHECKS[0].model_copy(update={"url": URL}))
+        assert await held(models) == before
+        await unrated.archive.remove(Article, URL)
+    assert (await tipline("ingest", "a.csv"))[1].startswith("0 new, 0 updated, 1 unchanged")
 
 
 async def test_skipped_rows_fail_only_a_strict_run_and_a_missing_file_any_run(tipline):

@@ -57,8 +57,8 @@ FEED = [
 def test_published_fact_checks_come_in_as_articles_without_their_titles(read, name, kind):
     result = read(SAVED_AS[name](FACT_CHECKS), name, kind)
     assert result.entries == [
-        Article(url=URL, text=SUMMARY, tier=1, publisher="FactSeeker", language="en"),
-        Article(url=f"{URL}/5", text="Inhalers open the airways.", tier=1, publisher="FactSeeker"),
+        Article(url=URL, text=SUMMARY, tier=1, publisher="FactSeeker", language="en", awaits_rating=True),
+        Article(url=f"{URL}/5", text="Inhalers open the airways.", tier=1, publisher="FactSeeker", awaits_rating=True),
     ]
     assert "no claim or rating, so its summaries come in as unrated articles" in result.said
     assert all(said in result.said for said in ("skipped: its report is 'unpublished'", "'paused'", "skipped: no url"))
@@ -100,7 +100,7 @@ def test_a_mapping_takes_public_links_or_unpublished_items(read, pair, urls):
 
 def test_a_feeds_title_is_the_claim_only_if_the_operator_says_so(read):
     result = read(delimited(FEED), "a.csv")
-    assert result.entries == [Article(url=URL, text=SUMMARY, tier=1, publisher="Desk")]
+    assert result.entries == [Article(url=URL, text=SUMMARY, tier=1, publisher="Desk", awaits_rating=True)]
     assert '--column "claim=Fact-check title"' in result.said
     assert read(delimited(FEED), "a.csv", mapping=mapped("claim=Fact-check title")).entries == [
         FactCheck(url=URL, claim=RUMOUR, rating="false", verdict="false", publisher="Desk", summary=SUMMARY)
