@@ -56,7 +56,7 @@ class Rereader:
         claims, matched = distinct([*filter(is_sure, state.matchings), *ruled]), state.claims.matched
         left_out = matched.left_out + len(claims[MOST_CLAIMS:])
         reread = replace(state.claims, matched=replace(matched, claims=claims[:MOST_CLAIMS], left_out=left_out))
-        return replace(state, claims=localised(reread, state.contents.attachments, state.screening.country))
+        return replace(state, claims=localised(reread, state.contents.attachments, screening))
 
     async def _restated(
         self, restated: Restated | None, state: CheckState, doubted: list[Matching]

@@ -80,7 +80,7 @@ class Stages:
     ) -> MessageClaims:
         """Looks each claim up in the archive."""
         matched = await match_texts(claims, contents.cleaned.links, contents.attachments, self.matcher, today)
-        return localised(matched, contents.attachments, screening.country)
+        return localised(matched, contents.attachments, screening)
 
     async def reread(self, state: CheckState) -> CheckState:
         """Lets a language model restate and compare the claims that matching left in doubt."""

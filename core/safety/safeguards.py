@@ -20,7 +20,7 @@ from tipline.core.safety.harm_advice import harm_cautions, victims_advice
 from tipline.core.safety.helplines import Helplines, only_saying
 from tipline.core.safety.screening import SURE, Screening, screen
 from tipline.core.safety.triage import Triage
-from tipline.core.safety.warnings import with_listed_warnings
+from tipline.core.safety.warnings import as_alert, with_listed_warnings
 from tipline.core.safety.who_would_know import who_would_know
 from tipline.core.storage.database import Database
 from tipline.core.text.catalogues import say
@@ -103,13 +103,19 @@ class Safeguards:
         return cautions.without_addresses(check) if screening.scam or screening.private_links else check
 
 
-def localised(claims: MessageClaims, sent: AttachmentContents, country: str | None) -> MessageClaims:
-    """Keeps the fact-checks of other countries, and old ones of a listed warning, from lending their verdicts."""
+def localised(claims: MessageClaims, sent: AttachmentContents, screening: Screening) -> MessageClaims:
+    """Keeps the fact-checks of other countries, and old ones of a warning, from lending their verdicts."""
     pictured = {fact_check.url for _, fact_check in sent.checked}
+    # With several claims, the triage does not say which one warns.
+    warns = screening.shows("warning", SURE) and len(claims.matched.claims) == 1
+
+    def marked(matching: Matching) -> Matching:
+        matching = with_listed_warnings(matching, _today())
+        return replace(matching, claim=as_alert(matching.claim)) if warns else matching
 
     def placed(matchings: Sequence[Matching]) -> tuple[Matching, ...]:
-        marked = (one if one in claims.pictured else with_listed_warnings(one, _today()) for one in matchings)
-        return tuple(scope_to_country(one, country, pictured) for one in marked)
+        each = (one if one in claims.pictured else marked(one) for one in matchings)
+        return tuple(scope_to_country(one, screening.country, pictured) for one in each)
 
     matched = replace(claims.matched, claims=placed(claims.matched.claims))
     return replace(claims, matched=matched, captions=placed(claims.captions), pictured=placed(claims.pictured))

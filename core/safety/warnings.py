@@ -43,11 +43,15 @@ def listed_warnings(claim: Claim) -> Iterator[tuple[Topic, Parsed]]:
             yield topic, parse(sentence, claim.language, claim.romanised)
 
 
+def as_alert(claim: Claim) -> Claim:
+    return replace(claim, recent=True, alert=True, topic=False)
+
+
 def with_listed_warnings(matching: Matching, today: date) -> Matching:
     """Marks a listed warning as an alert, so that no old fact-check settles it, whatever the model made of it."""
 
     def marked(claim: Claim) -> Claim:
-        return replace(claim, recent=True, alert=True, topic=False) if warning_topic(claim, today) else claim
+        return as_alert(claim) if warning_topic(claim, today) else claim
 
     # A checked photo of a flood is a thing of the past.
     neighbours = (
