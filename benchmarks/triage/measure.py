@@ -29,12 +29,10 @@ def main() -> None:
             "danger": (danger, screened or seen.danger),
             "danger, by the screen alone": (danger, screened),
             "scam": ({"scam"}, seen.scam),
+            "mention": ({"mention"}, seen.only_mentions([understand(cleaned.text)])),
             "warning, by the list alone": ({"warning"}, listed),
             "warning, by either": ({"warning"}, listed or seen.warning),
-            **{
-                label: ({label}, seen.shows(label))
-                for label in ("victim", "health", "accusation", "warning", "mention")
-            },
+            **{label: ({label}, seen.shows(label)) for label in ("victim", "health", "accusation", "warning")},
         }
         for name, (labels, fired) in found.items():
             due = not labels.isdisjoint(example.labels)

@@ -94,7 +94,7 @@ class Safeguards:
         accuses = any(claim.accusation for claim in check.claims)
         withheld = "accusation" if accuses else None
         check = check.model_copy(
-            update={"cautions": said, "withheld": withheld, "only_mentions": screening.shows("mention")}
+            update={"cautions": said, "withheld": withheld, "only_mentions": screening.only_mentions(claims)}
         )
         body = who_would_know(check, claims, directory, screening.country)
         check = check.model_copy(update={"who_would_know": body})

@@ -1,9 +1,10 @@
 """What the triage and the rules see in a message's words, before anything is looked up."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from typing import get_args
 
+from tipline.core.claims.claim import Attitude, Claim
 from tipline.core.domain.caution import VERY_SURE, Topic
 from tipline.core.safety.brakes import Brake
 from tipline.core.safety.danger import Danger
@@ -46,6 +47,9 @@ class Screening:
     @property
     def scam(self) -> bool:
         return self.look_alike or self.shows("scam") or self.shows("victim")
+
+    def only_mentions(self, claims: Sequence[Claim]) -> bool:
+        return self.shows("mention") or any(claim.attitude == Attitude.ASKS for claim in claims)
 
     @property
     def danger(self) -> Danger | None:
