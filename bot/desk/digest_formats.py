@@ -18,30 +18,36 @@ from tipline.core.rumours.weeks import WEEK
 from tipline.core.storage.database import Database
 from tipline.core.text.display import shortened
 
-PARTS_IN_CHAT = 2
+MEDIA_TYPES = {"pdf": "application/pdf", "html": "text/html; charset=utf-8", "csv": "text/csv; charset=utf-8"}
+PARTS_IN_CHAT = 3
 ITEMS_IN_CHAT = 5
 QUOTE_IN_CHAT = 140
 
 
-async def read_week(database: Database, end: datetime, *, mailed: bool) -> Digest:
+async def read_week(database: Database, end: datetime, *, mailed: bool, start: datetime | None = None) -> Digest:
+    """The seven days before `end`, or with `start` a week that is not over."""
+    start = start or end - WEEK
     disputes = (
         select(variants.c.rumour_id, func.count(distinct(votes.c.key)).label("votes"))
         .select_from(votes.join(sightings, sightings.c.job_id == votes.c.job_id).join(variants))
-        .where(~votes.c.helpful, votes.c.cast_at >= end - WEEK, votes.c.cast_at < end)
+        .where(~votes.c.helpful, votes.c.cast_at >= start, votes.c.cast_at < end)
         .group_by(variants.c.rumour_id)
     )
     async with database.reading() as connection:
         disputed = {row.rumour_id: row.votes for row in await connection.execute(disputes)}
-        return await compile_digest(connection, end, disputed, mailed=mailed)
+        return await compile_digest(connection, start, end, disputed, mailed=mailed)
 
 
 def files_of(digest: Digest, outline: Outline) -> dict[str, bytes]:
     """Renders the digest's files, by name. Blocking."""
-    return {
-        "digest.html": render_page(outline).encode(),
-        "digest.pdf": _pdf(outline),
-        "digest.csv": render_spreadsheet(digest),
-    }
+    return {f"digest.{kind}": file_of(kind, digest, outline) for kind in ("html", "pdf", "csv")}
+
+
+def file_of(kind: str, digest: Digest, outline: Outline) -> bytes:
+    """Renders the digest as one of `MEDIA_TYPES`. Blocking."""
+    if kind == "csv":
+        return render_spreadsheet(digest)
+    return _pdf(outline) if kind == "pdf" else render_page(outline).encode()
 
 
 def bulletin_of(digest: Digest, outline: Outline, *closing: Paragraph) -> Bulletin:
@@ -62,10 +68,10 @@ def _pdf(outline: Outline) -> bytes:
 def _paragraphs(outline: Outline) -> list[Paragraph]:
     opening = [
         (Span(text=outline.title, bold=True),),
-        *((Span(text=one),) for one in (outline.period, outline.summary) if one),
+        *((Span(text=one),) for one in (outline.period, outline.summary, *outline.people) if one),
     ]
     paragraphs: list[Paragraph] = [tuple(opening)]
-    for part in (part for part in outline.parts[:PARTS_IN_CHAT] if part.items):
+    for part in [part for part in outline.parts if part.items][:PARTS_IN_CHAT]:
         paragraphs.append(((Span(text=part.title, bold=True),),))
         for item in part.items[:ITEMS_IN_CHAT]:
             lines: list[Line] = [

@@ -9,7 +9,6 @@ from sqlalchemy import delete, insert, select, update
 from tipline.bot.conversation.notices import paragraphs, phrase
 from tipline.bot.desk.digest_formats import bulletin_of, read_week
 from tipline.bot.desk.recipients import Bulletin, Desks, Recipient
-from tipline.bot.desk.subscriptions import Subscriber
 from tipline.bot.desk.tables import digests
 from tipline.bot.tables import subscribers
 from tipline.bot.users.identity import Identity
@@ -39,7 +38,9 @@ class DigestSchedule:
         await keep_doing(lambda: self.send_due(datetime.now(UTC)), POLL_SECONDS)
 
     async def send_due(self, now: datetime) -> None:
-        for recipient in self.desks.recipients:
+        async with self.database.reading() as connection:
+            recipients = await self.desks.reachable(connection)
+        for recipient in recipients:
             while await self._send_next(recipient, now):
                 pass
         await self._tell_subscribers(now)
@@ -47,7 +48,7 @@ class DigestSchedule:
     async def _send_next(self, recipient: Recipient, now: datetime) -> bool:
         """Queues a desk's next unsent digest; False if none is due. A desk gets the weeks that it has missed,
         starting from the one in which it was first configured."""
-        key = self.identity.digest("desk", self.identity.sender(recipient.address), recipient.language)
+        key = self.desks.key(recipient)
         theirs = digests.c.recipient == key
         async with self.database.writing() as connection:
             if (sent_until := await connection.scalar(select(digests.c.sent_until).where(theirs))) is None:
@@ -77,7 +78,7 @@ class DigestSchedule:
             if not rows:
                 return
             digest = digest or await read_week(self.database, end, mailed=True)
-            readers = {row.sender: self.identity.unseal(Subscriber, row.sealed) for row in rows}
+            readers = {row.sender: self.identity.unseal(Recipient, row.sealed) for row in rows}
             for language in {one.language for one in readers.values() if one} - bulletins.keys():
                 outline, closing = for_public(digest, language, self.desk_name), phrase(language, "how_to_unsubscribe")
                 bulletins[language] = await asyncio.to_thread(bulletin_of, digest, outline, *paragraphs(closing))
@@ -86,8 +87,6 @@ class DigestSchedule:
                     change = update(subscribers).values(sent_until=end) if reader else delete(subscribers)
                     ours = (await connection.execute(change.where(subscribers.c.sender == sender, due))).rowcount
                     if ours and reader and digest.published_debunks:
-                        await self.desks.post(
-                            connection, Recipient(reader.language, reader.address), bulletins[reader.language]
-                        )
+                        await self.desks.post(connection, reader, bulletins[reader.language])
             self.desks.outbox.changed.set()
             await asyncio.sleep(PAUSE_SECONDS if len(rows) == SUBSCRIBERS_AT_ONCE else 0)

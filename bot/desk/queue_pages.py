@@ -1,4 +1,4 @@
-"""The queue of rumours, the exports, the record of who did what, and the public page of each verdict."""
+"""The queue of rumours, the exports, and the record of who did what."""
 
 import json
 from dataclasses import dataclass
@@ -12,7 +12,6 @@ from tipline.bot.tables import desk_requests
 from tipline.core.digest.spreadsheet import as_csv
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
-from tipline.core.rumours.editing import Objection
 from tipline.core.rumours.queue import Filters, queue
 from tipline.core.rumours.tables import actions
 from tipline.core.text.language import LANGUAGES
@@ -37,7 +36,6 @@ class QueuePages:
         self.site.page("GET", "/desk/rumours.csv", self._spreadsheet)
         self.site.page("GET", "/desk/verdicts.jsonld", self._claim_reviews)
         self.site.page("GET", "/desk/history", self._history, menu="desk.menu.history")
-        self.site.page("GET", "/verdicts/{slug:[0-9a-f]{12}}", self._verdict, public=True)
 
     async def _queue(self, visit: PageRequest) -> web.Response:
         query = queue(_filters(visit), datetime.now(UTC)).offset((visit.page_number - 1) * PAGE_SIZE)
@@ -72,13 +70,6 @@ class QueuePages:
         query = select(actions).order_by(actions.c.id.desc()).offset((visit.page_number - 1) * PAGE_SIZE)
         async with self.site.database.reading() as connection:
             return visit.show("history", rows=(await connection.execute(query.limit(PAGE_SIZE + 1))).all())
-
-    async def _verdict(self, visit: PageRequest) -> web.Response:
-        query = select(desk_verdicts.c.body).where(desk_verdicts.c.slug == visit.request.match_info["slug"])
-        async with self.site.database.reading() as connection:
-            if (body := await connection.scalar(query)) is None:
-                raise Objection("missing")
-        return visit.show("verdict", verdict=DeskVerdict.model_validate_json(body))
 
 
 def _filters(visit: PageRequest) -> Filters:

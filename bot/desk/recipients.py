@@ -2,25 +2,33 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from typing import Any
 
+from sqlalchemy import delete, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.messages import Address, Report, Text
 from tipline.bot.delivery.outbox import Outbox
+from tipline.bot.desk.addresses import EMAIL
 from tipline.bot.desk.mail import Email, Mailer
+from tipline.bot.desk.tables import digest_recipients, digests, mail
+from tipline.bot.users.identity import Identity
 from tipline.core.jobs.records import Jobs
 from tipline.core.reports.reply import Reply
 from tipline.core.text.language import Language
+from tipline.core.value import Value
 
-EMAIL = "email"
 
-
-@dataclass(frozen=True)
-class Recipient:
+class Recipient(Value):
     language: Language
     address: Address
     """Its channel may also be "email"."""
+
+    @classmethod
+    def at(cls, language: Language, channel: str, chat: str) -> "Recipient":
+        address = Address(channel=channel, chat=chat, kind="group" if chat.startswith("-") else "private")
+        return cls(language=language, address=address)
 
 
 @dataclass(frozen=True)
@@ -37,10 +45,44 @@ class Bulletin:
 
 @dataclass(frozen=True)
 class Desks:
-    recipients: Sequence[Recipient]
+    configured: Sequence[Recipient]
+    """Those of TIPLINE_DIGEST_TO. The others are added in the desk."""
+    channels: Sequence[str]
+    """The channels that are set up."""
+    identity: Identity
     outbox: Outbox
     jobs: Jobs
     postman: Mailer | None
+
+    def key(self, recipient: Recipient) -> str:
+        return self.identity.digest("desk", self.identity.sender(recipient.address), recipient.language)
+
+    def reaches(self, recipient: Recipient) -> bool:
+        return recipient.address.channel in self.channels
+
+    async def listed(self, connection: AsyncConnection) -> dict[str, Recipient]:
+        """Every recipient, once, by its key."""
+        sealed = await connection.scalars(select(digest_recipients.c.sealed))
+        added = filter(None, (self.identity.unseal(Recipient, one) for one in sealed))
+        return {self.key(one): one for one in (*self.configured, *sorted(added, key=lambda one: one.address.chat))}
+
+    async def reachable(self, connection: AsyncConnection) -> list[Recipient]:
+        return [*filter(self.reaches, (await self.listed(connection)).values())]
+
+    async def add(self, connection: AsyncConnection, recipient: Recipient) -> None:
+        """Its first digest is this week's, even if it was a recipient before."""
+        key = self.key(recipient)
+        await connection.execute(insert(digest_recipients).values(key=key, sealed=self.identity.seal(recipient)))
+        await connection.execute(delete(digests).where(digests.c.recipient == key))
+        await connection.execute(insert(digests).values(recipient=key, sent_until=datetime.now(UTC)))
+
+    async def remove(self, connection: AsyncConnection, recipient: Recipient) -> None:
+        """Mail that still waits for it is dropped too, since a wrong address would be tried for days."""
+        key = self.key(recipient)
+        await connection.execute(delete(digest_recipients).where(digest_recipients.c.key == key))
+        await connection.execute(delete(digests).where(digests.c.recipient == key))
+        if all(one.address != recipient.address for one in (await self.listed(connection)).values()):
+            await connection.execute(delete(mail).where(mail.c.recipient == recipient.address.chat))
 
     async def send(self, connection: AsyncConnection, recipient: Recipient, bulletin: Bulletin) -> None:
         """Queues a bulletin in the caller's transaction. Mark it as sent in the same transaction, so that it goes

@@ -11,7 +11,7 @@ from importlib.resources import files
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from aiohttp import web
+from aiohttp import typedefs, web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from multidict import MultiDict, MultiDictProxy
 from yarl import URL
@@ -87,6 +87,8 @@ class PageRequest:
         return web.Response(text=page, status=status, content_type="text/html", headers=HEADERS)
 
     def refuse(self, problem: str, status: int) -> web.Response:
+        if problem == "missing":
+            return self.show("missing", status)
         return self.show("layout", status, problem=say(self.language, f"desk.problem.{problem}"))
 
     def _moment(self, moment: datetime) -> str:
@@ -108,6 +110,7 @@ class DeskSite:
         self.templates.globals |= {"site": self, "phrases": phrases, "page_size": PAGE_SIZE}
         self.templates.filters |= {"shortened": shortened, "web_address": web_address}
         app.router.add_get("/desk/desk.css", _stylesheet)
+        app.middlewares.append(self._wrong_address)
 
     def page(
         self,
@@ -123,14 +126,8 @@ class DeskSite:
         token."""
 
         async def guarded(request: web.Request) -> web.StreamResponse:
-            cookie = request.cookies.get(COOKIE, "").encode("ascii", "replace").decode()
-            visit = PageRequest(
-                self,
-                request,
-                await self.accounts.of_session(cookie) if cookie else None,
-                cookie,
-                MultiDictProxy(MultiDict()),
-            )
+            visit = await self._visit(request)
+            cookie = visit.cookie
             if visit.account is None and not public:
                 return go_to(str(URL("/desk/login").with_query({"next": request.raw_path} if method == "GET" else {})))
             if method == "POST":
@@ -153,6 +150,18 @@ class DeskSite:
 
         self.app.router.add_route(method, path, guarded)
         self.menu |= {path: menu} if menu else {}
+
+    async def _visit(self, request: web.Request) -> PageRequest:
+        cookie = request.cookies.get(COOKIE, "").encode("ascii", "replace").decode()
+        account = await self.accounts.of_session(cookie) if cookie else None
+        return PageRequest(self, request, account, cookie, MultiDictProxy(MultiDict()))
+
+    @web.middleware
+    async def _wrong_address(self, request: web.Request, handler: typedefs.Handler) -> web.StreamResponse:
+        """Shows a page for an address that no route has, except in the API."""
+        if isinstance(request.match_info.http_exception, web.HTTPNotFound) and not request.path.startswith("/api/"):
+            return (await self._visit(request)).refuse("missing", 404)
+        return await handler(request)
 
     @property
     def is_public(self) -> bool:

@@ -5,8 +5,9 @@ import logging
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from tipline.bot.desk.addresses import EMAIL
 from tipline.bot.desk.mail import Email
-from tipline.bot.desk.recipients import EMAIL, Bulletin, Desks
+from tipline.bot.desk.recipients import Bulletin, Desks
 from tipline.core.digest.outline import Outline
 from tipline.core.loops import keep_doing
 from tipline.core.reports.phrases import dated, verdict_word
@@ -36,13 +37,14 @@ class SpikeAlerts:
     async def raise_due(self, now: datetime) -> None:
         async with self.database.reading() as connection:
             found = await spiking(connection, now, self.fewest_senders, untold=True)
-        languages = {recipient.language for recipient in self.desks.recipients}
+            recipients = await self.desks.reachable(connection)
+        languages = {recipient.language for recipient in recipients}
         for spike in found:
             bulletins = {one: await asyncio.to_thread(self._bulletin, spike, one, now) for one in languages}
             async with self.database.writing() as connection:
                 if not await mark_told(connection, spike, now):
                     continue
-                for recipient in self.desks.recipients:
+                for recipient in recipients:
                     tell = self.desks.send if recipient.address.channel == EMAIL else self.desks.post
                     await tell(connection, recipient, bulletins[recipient.language])
             log.warning(

@@ -48,6 +48,13 @@ digests = Table(
     Column("sent_until", Moment, nullable=False),
 )
 
+# Those that were added in the desk, under the same hash as in `digests`.
+digest_recipients = Table(
+    "digest_recipients",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    Column("sealed", LargeBinary, nullable=False),
+)
 
 mail = Table(
     "mail",

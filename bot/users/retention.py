@@ -17,9 +17,10 @@ from tipline.bot.tables import (
     votes,
 )
 from tipline.bot.users.preferences import LAST_KEPT
+from tipline.core.digest.tables import answers
 from tipline.core.jobs.repeats import repeats
 from tipline.core.jobs.tables import allowances, attachments, jobs, reports
-from tipline.core.rumours.retention import purge_rumours
+from tipline.core.rumours.retention import COUNTS_KEPT, purge_rumours
 from tipline.core.storage.database import Database
 
 # Both platforms stop redelivering within a day.
@@ -56,6 +57,7 @@ async def purge(database: Database, now: datetime, retention: timedelta) -> None
             delete(reports).where(~exists().where(jobs.c.report_id == reports.c.id)),
             delete(votes).where(~exists().where(jobs.c.id == votes.c.job_id)),
             delete(sightings).where(sightings.c.seen_at < old),
+            delete(answers).where(answers.c.given_at < now - max(COUNTS_KEPT, retention)),
         ):
             await connection.execute(statement)
         await purge_rumours(connection, now, retention)

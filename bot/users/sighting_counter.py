@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.conversation.turn import Asker
 from tipline.bot.users.identity import Identity
+from tipline.core.digest.answers import record_answers
 from tipline.core.domain.check import Check
 from tipline.core.rumours.sightings import record_all
 from tipline.core.rumours.weeks import Schedule, weekly_senders
@@ -23,7 +24,9 @@ class SightingCounter:
         if not seen:
             return
         people, now = [self.identity.sender(asker.author or asker.address) for asker, _, _ in seen], datetime.now(UTC)
-        pairs = zip(seen, await weekly_senders(connection, self.schedule, people, now), strict=True)
+        pairs = [*zip(seen, await weekly_senders(connection, self.schedule, people, now), strict=True)]
         await record_all(
             connection, [(check, job, asker.address.channel, who) for (asker, check, job), who in pairs], now
         )
+        asked = ((check, who) for (asker, check, _), who in pairs if asker.occasion == "asked")
+        await record_answers(connection, asked, now)

@@ -8,6 +8,7 @@ from datetime import date, datetime, time, timedelta
 from sqlalchemy import ColumnElement, func, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from tipline.core.digest.answers import count_people
 from tipline.core.digest.digest import Digest, Entry
 from tipline.core.digest.quoting import SentWording, quote
 from tipline.core.domain.verdict import Verdict
@@ -22,12 +23,11 @@ QUIET = timedelta(days=28)
 
 
 async def compile_digest(
-    connection: AsyncConnection, end: datetime, disputes: Mapping[int, int], *, mailed: bool
+    connection: AsyncConnection, start: datetime, end: datetime, disputes: Mapping[int, int], *, mailed: bool
 ) -> Digest:
-    """Of the seven days before `end`, which is in the desk's time zone. `disputes` counts votes by rumour."""
-    start = end - WEEK
+    """Of a period in the desk's time zone, against the same days a week earlier. `disputes` counts votes by rumour."""
     week, quiet_since = between(start, end), start - QUIET
-    this, last, lately = reach(week), reach(between(start - WEEK, start)), reach(between(quiet_since, start))
+    this, last, lately = reach(week), reach(between(start - WEEK, end - WEEK)), reach(between(quiet_since, start))
     query = (
         select(rumours, this.c.sightings, this.c.senders, last.c.senders.label("before"), lately.c.last_seen)
         .outerjoin(this, this.c.id == rumours.c.id)
@@ -36,6 +36,7 @@ async def compile_digest(
         .where(this.c.id.is_not(None) | rumours.c.id.in_([*disputes]))
     )
     quotes, entries = await _quotes(connection, week, mailed=mailed), []
+    warnings = await _by_rumour(connection, week & sightings.c.scam)
     for row in (await connection.execute(query.order_by(this.c.senders.desc(), rumours.c.id))).all():
         fact_check = await fact_check_at(connection, row.match)
         checked_long_ago = bool(fact_check and fact_check.date and fact_check.date < quiet_since.date())
@@ -52,12 +53,14 @@ async def compile_digest(
             new=row.first_seen >= start,
             came_back=is_hoax and row.last_seen is None and (checked_long_ago or row.first_seen < quiet_since),
             disputes=disputes.get(row.id, 0),
+            scam=2 * warnings.get(row.id, 0) >= (row.sightings or 1),
         )
         entries.append(entry)
     return Digest(
         start,
         end,
         entries,
+        await count_people(connection, start, end),
         await _by_day(connection, start, end),
         await volume_by(connection, sightings.c.language, week),
         await volume_by(connection, sightings.c.channel, week),
@@ -75,10 +78,15 @@ async def _quotes(connection: AsyncConnection, week: ColumnElement[bool], *, mai
     return await asyncio.to_thread(lambda: {key: quote(found, mailed=mailed) for key, found in wordings.items()})
 
 
-async def _by_day(connection: AsyncConnection, start: datetime, end: datetime) -> dict[date, int]:
+async def _by_day(connection: AsyncConnection, start: datetime, end: datetime) -> dict[date, dict[int, int]]:
     volumes, since = {}, start
     while since < end:
         until = min(end, datetime.combine(since.date() + timedelta(days=1), time(), since.tzinfo))
-        volumes[since.date()] = await connection.scalar(select(func.count()).where(between(since, until))) or 0
+        volumes[since.date()] = await _by_rumour(connection, between(since, until))
         since = until
     return volumes
+
+
+async def _by_rumour(connection: AsyncConnection, condition: ColumnElement[bool]) -> dict[int, int]:
+    query = select(variants.c.rumour_id, func.count()).select_from(sightings.join(variants)).where(condition)
+    return dict((await connection.execute(query.group_by(variants.c.rumour_id))).all())

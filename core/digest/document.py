@@ -1,5 +1,6 @@
 """The digest as a PDF."""
 
+from reportlab.lib.colors import Color
 from reportlab.platypus import Flowable, KeepTogether
 
 from tipline.core.digest.outline import Bars, Item, Outline
@@ -10,6 +11,7 @@ from tipline.core.reports.pdf.text import fitted, label, lines
 from tipline.core.text.catalogues import say
 
 BAR_HEIGHT, NAME_WIDTH, COUNT_WIDTH = 19.0, 110.0, 50.0
+COLUMN_WIDTH, COLUMN_HEIGHT, LABEL_HEIGHT = 36.0, 28.0, 14.0
 
 
 class Bar(Flowable):
@@ -26,6 +28,24 @@ class Bar(Flowable):
         self.canv.rect(NAME_WIDTH, 2, length, 13, stroke=0, fill=1)
 
 
+class Columns(Flowable):
+    """A rumour's sightings, a column a day."""
+
+    def __init__(self, chart: Bars, colour: Color) -> None:
+        super().__init__()
+        self.chart, self.colour = chart, colour
+        self.width, self.height = INSIDE, COLUMN_HEIGHT + 2 * LABEL_HEIGHT
+
+    def draw(self) -> None:
+        for place, (name, count) in enumerate(self.chart.bars):
+            left, height = place * (COLUMN_WIDTH + 3), COLUMN_HEIGHT * count / self.chart.longest
+            for text, y in ((name, 3.0), (str(count), LABEL_HEIGHT + height + 3)):
+                line = fitted(text, theme.SMALL, COLUMN_WIDTH)
+                line.put(self.canv, left + (COLUMN_WIDTH - line.width) / 2, y)
+            self.canv.setFillColor(self.colour)
+            self.canv.rect(left, LABEL_HEIGHT, COLUMN_WIDTH, max(height, 0.5), stroke=0, fill=1)
+
+
 def render_document(outline: Outline) -> bytes:
     """Blocks while it works."""
     story: list[Flowable] = [
@@ -33,6 +53,7 @@ def render_document(outline: Outline) -> bytes:
         *lines(outline.period, theme.NOTE, theme.WIDTH),
         gap(8),
         *lines(outline.summary, theme.BODY, theme.WIDTH),
+        *(line for sentence in outline.people for line in lines(sentence, theme.STRONG, theme.WIDTH)),
     ]
     for part in outline.parts:
         story += heading(part.title, theme.strong(theme.NAVY, 14))
@@ -51,6 +72,7 @@ def _item(item: Item, outline: Outline) -> Flowable:
         *lines(item.figures, theme.NOTE, INSIDE),
         *lines(item.decision, theme.LINK if item.source_url else theme.NOTE, INSIDE, item.source_url),
         *(lines(to_desk, theme.LINK, INSIDE, item.desk_url) if item.desk_url else ()),
+        *([Columns(item.chart, colour)] if item.chart else ()),
     ]
     return panel(content, colour)
 

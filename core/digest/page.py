@@ -27,7 +27,7 @@ def render_page(outline: Outline) -> str:
 
 def render_plain(outline: Outline) -> str:
     """For a mail program that shows no HTML."""
-    blocks = [f"{outline.title} · {outline.desk}\n{outline.period}", outline.summary]
+    blocks = [f"{outline.title} · {outline.desk}\n{outline.period}", outline.summary, *outline.people]
     for part in outline.parts:
         blocks.append(f"== {part.title} ==")
         for item in part.items:

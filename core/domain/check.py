@@ -185,6 +185,10 @@ class Check(Outcome):
         return any(caution.kind in HARMS for caution in self.cautions)
 
     @property
+    def warns_of_scam(self) -> bool:
+        return any(caution.kind == "scam" for caution in self.cautions)
+
+    @property
     def has_report(self) -> bool:
         return self.verdict != Verdict.NO_CLAIM and self.withheld is None
 

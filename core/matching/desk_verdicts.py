@@ -11,7 +11,8 @@ from tipline.core.domain.evidence import Evidence, Stance
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports.phrases import verdict_word
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import shortened
+from tipline.core.text.display import one_line, shortened
+from tipline.core.text.folding import words
 from tipline.core.text.language import Language
 from tipline.core.value import Value
 
@@ -61,6 +62,17 @@ class DeskVerdict(Value):
             # The gallery holds the picture itself. This only names it, and is never fetched.
             image=f"desk-{len(self.earlier)}.jpg" if self.pictured else None,
         )
+
+    @property
+    def headline(self) -> str:
+        """The rating comes first, so that no title or link preview shows the claim alone."""
+        rating = verdict_word(self.language, self.verdict) if self.stands else say(self.language, "desk.retracted")
+        return f"{rating}: “{one_line(self.claim)}”"
+
+    def listing(self) -> dict[str, Any]:
+        """The columns to store with each new `body`, for the public index."""
+        folded, now = " ".join(words(f"{self.claim} {self.reason}")), datetime.datetime.now(datetime.UTC)
+        return {"language": self.language, "folded": folded, "stands": self.stands, "changed_at": now}
 
     def claim_review(self) -> dict[str, Any]:
         rating = {"ratingValue": SCORES[self.verdict], "worstRating": 1, "bestRating": len(SCORES)}

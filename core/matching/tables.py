@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, ForeignKey, Integer, LargeBinary, String, Table, Text
 
-from tipline.core.storage.schema import metadata
+from tipline.core.storage.schema import Moment, metadata
 
 desk_verdicts = Table(
     "desk_verdicts",
@@ -15,6 +15,11 @@ desk_verdicts = Table(
     Column("revision", Integer, nullable=False),
     # The revision that the archive holds. A worker catches up, since the archive needs vectors.
     Column("archived", Integer, nullable=False),
+    # What the public index is searched and ordered by: `DeskVerdict.listing`.
+    Column("language", String(2)),
+    Column("folded", Text),
+    Column("stands", Boolean),
+    Column("changed_at", Moment, index=True),
 )
 
 # That a wording or a picture is, or is not, what a fact-check is about.

@@ -65,7 +65,7 @@ class Editor:
         earlier = (*before.earlier, Revision(verdict=before.verdict, date=before.date)) if before else ()
         url = row.url if row else f"{draft.url}/{slug}"
         verdict = draft.model_copy(update={"url": url, "earlier": earlier, "pictured": picture is not None})
-        stored = {"body": verdict.model_dump_json(), "picture": picture, "revision": revision + 1}
+        stored = {"body": verdict.model_dump_json(), "picture": picture, "revision": revision + 1} | verdict.listing()
         if row:
             await self.connection.execute(update(desk_verdicts).where(desk_verdicts.c.url == url).values(stored))
         else:

@@ -39,6 +39,7 @@ async def record_all(
         if (key := (check.id, *(claim.wording for claim in check.claims))) not in filed:
             filed[key] = await file(connection, check, job_id, seen_at)
         row = {"seen_at": seen_at, "channel": channel, "language": check.language, "job_id": job_id}
+        row["scam"] = check.warns_of_scam
         rows += [row | {"variant_id": one, "week": sender.week, "sender": sender.hash} for one in filed[key]]
     if rows:
         await connection.execute(insert(sightings), rows)

@@ -1,6 +1,18 @@
 """The tables of rumours. A rumour has variants, and each time that one is sent is a sighting."""
 
-from sqlalchemy import Boolean, Column, ForeignKey, Index, Integer, LargeBinary, String, Table, Text, UniqueConstraint
+from sqlalchemy import (
+    Boolean,
+    Column,
+    ForeignKey,
+    Index,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    Text,
+    UniqueConstraint,
+    false,
+)
 
 from tipline.core.storage.schema import Moment, metadata
 
@@ -54,6 +66,8 @@ sightings = Table(
     Column("week", Integer, nullable=False),
     Column("sender", String(16), nullable=False),
     Column("job_id", String(32), index=True),
+    # Its check warned of a scam.
+    Column("scam", Boolean, nullable=False, server_default=false()),
     Index(None, "variant_id", "seen_at"),
 )
 

@@ -9,16 +9,19 @@ from tipline.assembly.desk_settings import PORTS, DeliverySettings, WeekSettings
 from tipline.assembly.listener import address_of
 from tipline.assembly.safety import SafetySettings, load_helplines
 from tipline.assembly.sources import load_sources
-from tipline.bot.channels.messages import Address
+from tipline.bot.desk.addresses import EMAIL
 from tipline.bot.desk.api import Api
 from tipline.bot.desk.brake_pages import BrakePages
 from tipline.bot.desk.corrections import Corrections
+from tipline.bot.desk.digest_pages import DigestPages
 from tipline.bot.desk.digest_schedule import DigestSchedule
 from tipline.bot.desk.intake_pages import IntakePages
 from tipline.bot.desk.job_pages import JobPages
 from tipline.bot.desk.login import Login
 from tipline.bot.desk.mail import Mailer, MailServer
+from tipline.bot.desk.public_pages import PublicPages
 from tipline.bot.desk.queue_pages import QueuePages
+from tipline.bot.desk.recipient_pages import RecipientPages
 from tipline.bot.desk.recipients import Desks, Recipient
 from tipline.bot.desk.request_pages import RequestPages
 from tipline.bot.desk.rumour_pages import RumourPages
@@ -54,7 +57,10 @@ def attach_desk(
     spike_senders = SafetySettings.load().spike_senders
     BrakePages(site, spike_senders).add_pages()
     Api(site, jobs, submissions, offline).add_routes()
+    PublicPages(site).add_pages()
     desks = _desks(parts)
+    DigestPages(site, week.schedule).add_pages()
+    RecipientPages(site, desks, week.schedule).add_pages()
     weekly = DigestSchedule(database, identity, week.schedule, desks, week.desk_name, f"{address}/desk")
     alarms = SpikeAlerts(database, desks, week.desk_name, f"{address}/desk", spike_senders)
     parts.work += [submissions.run, weekly.run, alarms.run, *([desks.postman.run] if desks.postman else [])]
@@ -62,7 +68,7 @@ def attach_desk(
 
 
 def _desks(parts: Parts) -> Desks:
-    own, recipients, postman = DeliverySettings.load(), [], None
+    own, postman = DeliverySettings.load(), None
     if own.smtp_host and own.smtp_from:
         password = own.smtp_password.get_secret_value() if own.smtp_password else None
         server = MailServer(
@@ -70,7 +76,6 @@ def _desks(parts: Parts) -> Desks:
         )
         postman = Mailer(parts.database, server)
     own.require_routes(parts.channels)
-    for language, channel, chat in own.recipients:
-        address = Address(channel=channel, chat=chat, kind="group" if chat.startswith("-") else "private")
-        recipients.append(Recipient(language, address))
-    return Desks(recipients, parts.outbox, parts.jobs, postman)
+    channels = [*([EMAIL] if postman else []), *(name for name in ("telegram", "whatsapp") if name in parts.channels)]
+    configured = [Recipient.at(*one) for one in own.recipients]
+    return Desks(configured, channels, parts.identity, parts.outbox, parts.jobs, postman)

@@ -7,20 +7,15 @@ from zoneinfo import ZoneInfo
 
 from pydantic import Field, SecretStr, field_validator
 
+from tipline.bot.desk.addresses import parse_recipient
 from tipline.core.errors import TiplineError
 from tipline.core.rumours.weeks import Schedule
-from tipline.core.text.language import LANGUAGES, Language
+from tipline.core.text.language import Language
 from tipline.settings import SettingsGroup
 
 DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 PORTS = {"starttls": 587, "tls": 465, "none": 25}
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-RECIPIENT = re.compile(
-    rf"(?:(?P<language>{'|'.join(LANGUAGES)})\s*=\s*)?"
-    r"(?:telegram:\s*(?P<telegram>-?\d{1,20})|whatsapp:\s*\+?(?P<whatsapp>\d[\d ()-]{5,22})"
-    r"|(?:mailto:)?(?P<email>[\w.+'-]+@[\w.-]+))",
-    re.ASCII | re.IGNORECASE,
-)
 
 
 class WeekSettings(SettingsGroup):
@@ -55,15 +50,12 @@ class DeliverySettings(SettingsGroup):
         """Each with its language, channel and address."""
         found: list[tuple[Language, str, str]] = []
         for place, typed in enumerate(filter(str.strip, re.split("[,;]", self.digest_to)), 1):
-            if not (parts := RECIPIENT.fullmatch(typed.strip())):
+            if not (parts := parse_recipient(typed)):
                 raise TiplineError(
                     f"Entry {place} of TIPLINE_DIGEST_TO is not like es=desk@example.org, "
                     "si=telegram:-100123 or en=whatsapp:+94771234567."
                 )
-            language: Language = next((one for one in LANGUAGES if one == (parts["language"] or "").lower()), "en")
-            channel = parts.lastgroup or ""
-            address = "whatsapp:+" + re.sub(r"\D", "", parts[channel]) if channel == "whatsapp" else parts[channel]
-            found.append((language, channel, address))
+            found.append(parts)
         return [*dict.fromkeys(found)]
 
     def require_routes(self, channels: Collection[str]) -> None:
