@@ -137,12 +137,11 @@ def _item(entry: Entry, language: Language, desk_url: str | None, *, public: boo
         checked = say(language, key, publisher=publisher(fact_check), date=dated(language, fact_check.date))
         decision = f"{decision} {checked}".strip()
     scam = [say(language, "safety.scam.heading")] if entry.scam else []
+    labels = [f"#{entry.id}", *scam, heading, say(language, f"digest.trend.{entry.trend}")]
     quote = defanged(entry.quote) if entry.scam else entry.quote
     return Item(
         entry.verdict,
-        heading
-        if public
-        else " · ".join([f"#{entry.id}", *scam, heading, say(language, f"digest.trend.{entry.trend}")]),
+        heading if public else " · ".join(labels),
         shortened(quote, QUOTE_LIMIT) or say(language, "digest.not_quoted", number=entry.id),
         "" if public else " · ".join(figures),
         decision,

@@ -73,6 +73,42 @@ async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, 
     assert "Llama al ••• para" in row
 
 
+async def test_an_earlier_digest_is_read_and_downloaded_and_a_trial_is_sent(page, telegram, database):
+    await sight(database, unverified("The old bridge will close for good"), "ab", days_ago=30)
+    await page.get_by_role("link", name="Digest").click()
+    await page.get_by_label("Week").select_option(index=await page.locator("option").count() - 1)
+    await page.get_by_role("button", name="Show").click()
+    await expect(page.locator(".cards a")).to_have_text(["The old bridge will close for good"])
+    await expect(page.locator(".cards").get_by_role("table", name="Sightings by day")).to_be_visible()
+    async with page.expect_download() as downloading:
+        await page.get_by_role("link", name="Download CSV").click()
+    assert "old bridge" in (await (await downloading.value).path()).read_text("utf-8-sig")
+    group = telegram.group(telegram.person())
+    await page.get_by_role("link", name="Recipients").click()
+    await page.get_by_label("Address").fill(f" {group.chat['id']} ")
+    await page.get_by_role("button", name="Add").click()
+    await page.get_by_role("button", name="Send a trial").click()
+    assert CASH in (await group.next()).text
+    await page.get_by_role("button", name="Remove").click()
+    await expect(page.get_by_text("Nobody gets the digest yet.")).to_be_visible()
+
+
+async def test_a_reader_goes_from_a_wrong_address_to_a_verdict_in_their_language(page, desk):
+    await desk.publish(2, CASH)
+    await desk.publish(3, MARKUP, reason=MARKUP)
+    for language in LANGUAGES:
+        assert (await page.goto(f"/verdicts/typo?lang={language}")).status == 404
+        for words, found in (("onerror", MARKUP), ("“cash” BANKS,", CASH)):
+            assert await page.evaluate("document.documentElement.scrollWidth") == 360
+            await page.get_by_role("searchbox").fill(words)
+            await page.get_by_role("button", name=say(language, "desk.search")).click()
+            await expect(page.locator(".cards a")).to_have_text([found])
+        await page.locator(".cards a").click()
+        await expect(page).to_have_title(f"False: “{CASH}” · Harbour Checks")
+        await page.get_by_role("link", name=say(language, "desk.public.all")).click()
+        await expect(page.locator(".cards a")).to_have_count(2)
+
+
 async def test_every_page_fits_a_phone_in_every_language_and_shows_markup_as_text(page, database, telegram):
     sender = telegram.person()
     for words in (f"/person {MARKUP}", "yes"):
@@ -82,6 +118,9 @@ async def test_every_page_fits_a_phone_in_every_language_and_shows_markup_as_tex
     for language in LANGUAGES:
         await page.get_by_role("button", name=say(language, f"desk.language.{language}")).click()
         await expect(page.locator("html")).to_have_attribute("lang", language)
+        for path in ("/digest", "/digest/recipients", "/nowhere"):
+            assert (await page.goto(f"/desk{path}")).ok == (path != "/nowhere")
+            assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]
         for path in ("/jobs", "/requests", "/submit", "/sources", "/history", "/rumours/5", "/rumours/6", ""):
             assert (await page.goto(f"/desk{path}")).ok
             assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]

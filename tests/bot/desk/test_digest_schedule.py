@@ -3,11 +3,14 @@
 import asyncio
 import email
 import email.policy
+import math
+import re
 from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiosmtpd.smtp import SMTP
 
+from tests.bot.desk.client import signed_in
 from tests.bot.stored import empty, rows, settled
 from tests.core.digest.week import CASH, OLD_HOAX, PRIVATE, a_week
 from tests.core.reports.pages import text_of
@@ -18,6 +21,12 @@ from tipline.bot.desk.tables import digests, mail
 from tipline.bot.tables import subscribers
 from tipline.core.errors import TiplineError
 from tipline.core.text.catalogues import say
+
+RECIPIENTS = "/desk/digest/recipients"
+
+
+def recipient_keys(desk):
+    return re.findall(r'name="recipient" value="(\w+)"', desk.page)
 
 
 class Mailbox:
@@ -115,6 +124,56 @@ async def test_citizens_who_opt_in_get_the_published_debunks_alone(bot, telegram
     assert OLD_HOAX.claim in text and CASH not in text and text.endswith(phrase("es", "how_to_unsubscribe"))
     await eventually(lambda: settled(database))
     assert [len(person.received) for person in (reader, *leavers)] == [2, 2, 2]
+
+
+async def test_recipients_added_in_the_desk_get_a_trial_and_the_week_with_public_links(
+    start_whatsapp, telegram, twilio, mailbox, database
+):
+    twilio.public_url = "http://tipline.example"  # Under https, the session's cookie would not travel on loopback.
+    group, editor, link = telegram.group(telegram.person()), twilio.person(), f"{twilio.public_url}/desk/rumours/2"
+    await a_week(database)
+    token = telegram.settings["TIPLINE_TELEGRAM_TOKEN"]
+    async with start_whatsapp(telegram_token=token, twilio_template=TEMPLATE) as bot, signed_in(bot.address) as desk:
+
+        async def delivered(title):
+            letter = (await eventually(lambda: mailbox.letters)).pop()
+            assert letter["To"] == "mesa@desk.example" and letter["Subject"].startswith(f"{title} · ")
+            assert all(link in letter.get_body(kind).get_content() for kind in ("plain", "html"))
+            assert (await group.next()).text.startswith(f"{title}\n") and link.encode() in (await group.next()).document
+            variables = (await editor.answer()).variables
+            assert variables["1"].startswith(f"{title} · ") and link.encode() in await twilio.download(variables["2"])
+
+        typed = {"email": "Mesa <Mesa@desk.example>", "telegram": group.chat["id"], "whatsapp": editor.address}
+        for channel, address in typed.items():
+            await desk.post(RECIPIENTS, channel=channel, address=address, language="es")
+        for key in (keys := recipient_keys(desk)):
+            await desk.post(f"{RECIPIENTS}/trial", recipient=key)
+        await delivered("Resumen semanal (prueba)")
+        await last_sent(database, digests, 3, days_ago=1)
+        await delivered("Resumen semanal")
+        for key in keys:
+            await desk.post(f"{RECIPIENTS}/remove", recipient=key)
+        assert say("en", "digest.recipients.none") in desk.page
+        history = await desk.get("/desk/history")
+    assert history.count("sent a trial digest") == 3 and "desk.example" not in history
+
+
+async def test_removing_a_recipient_drops_the_mail_that_waits_for_it(mailbox, desk, database):
+    mailbox.refusals = math.inf
+    await desk.post(RECIPIENTS, channel="email", address="typo@desk.example", language="en")
+    (key,) = recipient_keys(desk)
+    assert say("en", "digest.recipients.waiting") in await desk.post(f"{RECIPIENTS}/trial", recipient=key)
+    await desk.post(f"{RECIPIENTS}/remove", recipient=key)
+    assert await empty(database, mail)
+
+
+async def test_a_recipient_whose_channel_was_switched_off_is_marked_and_skipped(start_bot, database):
+    async with start_bot() as bot, signed_in(bot.address) as desk:
+        await desk.post(RECIPIENTS, channel="telegram", address="-100123", language="en")
+    async with start_bot(telegram_token=None) as bot, signed_in(bot.address) as desk:
+        assert say("en", "digest.problem.channel") in await desk.get(RECIPIENTS)
+        await desk.post(f"{RECIPIENTS}/trial", recipient=recipient_keys(desk)[0])
+        assert desk.status == 422 and await settled(database)
 
 
 @pytest.mark.parametrize(

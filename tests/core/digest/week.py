@@ -5,12 +5,14 @@ from datetime import date
 from tests.core.reports import samples
 from tests.core.rumours.seen import fresh, sight, unverified
 from tipline.core.archive.tables import entries
+from tipline.core.domain.caution import Caution
 from tipline.core.domain.entries import FactCheck
 
 CASH = "Banks will stop cash withdrawals above 50,000 rupees from next month"
 PRIZE = "Llama al 612 345 678 para cobrar la ayuda de 400 euros del Gobierno"
 WATER = "ලබන සතියේ සිට ජල ගාස්තු දෙගුණ වෙනවා"
 PRIVATE = "My neighbour at 12 Temple Road has dengue"
+SCAM = (Caution(kind="scam", text="This looks like a scam."),)
 OLD_HOAX = FactCheck(
     url="https://checks.example/1",
     claim=samples.WORDS["en"]["claim"],
