@@ -13,7 +13,7 @@ from tipline.core.digest.digest import Digest, Entry
 from tipline.core.digest.quoting import SentWording, quote
 from tipline.core.domain.verdict import Verdict
 from tipline.core.rumours.counts import between, reach, volume_by
-from tipline.core.rumours.queue import fact_check_at
+from tipline.core.rumours.queue import fact_checks_at
 from tipline.core.rumours.tables import rumours, sightings, variants
 from tipline.core.rumours.weeks import WEEK, Sender
 from tipline.core.text.masking import masked
@@ -36,9 +36,10 @@ async def compile_digest(
         .where(this.c.id.is_not(None) | rumours.c.id.in_([*disputes]))
     )
     quotes, entries = await _quotes(connection, week, mailed=mailed), []
+    fact_checks = await fact_checks_at(connection, query.with_only_columns(rumours.c.match))
     warnings = await _by_rumour(connection, week & sightings.c.scam)
     for row in (await connection.execute(query.order_by(this.c.senders.desc(), rumours.c.id))).all():
-        fact_check = await fact_check_at(connection, row.match)
+        fact_check = fact_checks.get(row.match)
         checked_long_ago = bool(fact_check and fact_check.date and fact_check.date < quiet_since.date())
         is_hoax = fact_check is not None and fact_check.verdict in (Verdict.FALSE, Verdict.MISLEADING)
         entry = Entry(

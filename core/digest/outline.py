@@ -76,7 +76,8 @@ def for_desk(digest: Digest, language: Language, desk: str, desk_url: str | None
             pairs = zip(items, part.entries, strict=True)
             items = [replace(item, chart=_daily(digest, one, language)) for item, one in pairs]
         if items or name in ALWAYS_SHOWN:
-            parts.append(Section(say(language, f"digest.part.{name}"), items, _note(part, language)))
+            note = _note(part, language, claimless=name == "scams" and digest.people.warned > 0)
+            parts.append(Section(say(language, f"digest.part.{name}"), items, note))
     days = [(format_date(day, "EEE d", locale=language), sum(seen.values())) for day, seen in digest.by_day.items()]
     charts = [
         Bars(say(language, "digest.chart.day"), days),
@@ -109,13 +110,14 @@ def _people(people: People, language: Language) -> list[str]:
     return [answered, say(language, "digest.warned", count=people.warned)] if people.warned else [answered]
 
 
-def _note(part: Part, language: Language) -> str:
+def _note(part: Part, language: Language, *, claimless: bool) -> str:
     """Accounts for the rumours that belong in a part, and are not listed in it."""
     above = ", ".join(f"#{one.id}" for one in part.above)
     sentences = (
         above and say(language, "digest.above", numbers=above),
         part.left_out and say(language, "digest.left_out", count=part.left_out),
         part.unquoted and say(language, "digest.unquoted", count=part.unquoted),
+        claimless and say(language, "digest.claimless"),
     )
     return " ".join(one for one in sentences if one) or ("" if part.entries else say(language, "digest.none"))
 

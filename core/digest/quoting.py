@@ -23,6 +23,8 @@ def quote(wordings: Sequence[SentWording], *, mailed: bool) -> str:
     for wording in ranked:
         if _people(wording.senders) > 1 or (STAFF in wording.senders and not mailed):
             return wording.text
+    if len(ranked) < 2:
+        return ""
     users: dict[str, set[Sender]] = defaultdict(set)
     for wording in ranked:
         for word in words(wording.text):

@@ -138,13 +138,19 @@ async def rumour(connection: AsyncConnection, rumour_id: int) -> Rumour | None:
 
 
 async def fact_check_at(connection: AsyncConnection, url: str | None) -> FactCheck | None:
-    if url is None:
-        return None
-    if ours := await connection.scalar(select(desk_verdicts.c.body).where(desk_verdicts.c.url == url)):
-        verdict = DeskVerdict.model_validate_json(ours)
-        return verdict.fact_check if verdict.stands else None
-    body = await connection.scalar(select(entries.c.body).where(entries.c.kind == FactCheck.kind, entries.c.url == url))
-    return FactCheck.model_validate_json(body) if body else None
+    return (await fact_checks_at(connection, [url])).get(url) if url else None
+
+
+async def fact_checks_at(connection: AsyncConnection, urls: list[str] | Select[Any]) -> dict[str, FactCheck | None]:
+    """By URL. A retracted verdict of the desk's is None, even while the archive still holds it."""
+    theirs = select(entries.c.url, entries.c.body).where(entries.c.kind == FactCheck.kind, entries.c.url.in_(urls))
+    found = {
+        url: FactCheck.model_validate_json(body) if body else None for url, body in await connection.execute(theirs)
+    }
+    ours = await connection.scalars(select(desk_verdicts.c.body).where(desk_verdicts.c.url.in_(urls)))
+    return found | {
+        one.url: one.fact_check if one.stands else None for one in map(DeskVerdict.model_validate_json, ours)
+    }
 
 
 async def was_held(connection: AsyncConnection, url: str) -> bool:

@@ -70,6 +70,7 @@ async def test_people_are_counted_once_by_what_they_were_told(desk, telegram, wo
             pass
     page = await desk.get("/desk/digest")
     assert "2 of the 3 who asked (66%)" in page and "People warned of a scam: 1." in page
+    assert say("en", "digest.claimless") in page
 
 
 async def test_a_recipient_that_cannot_be_added_is_refused_with_the_cause(start_bot, database, monkeypatch, tmp_path):
