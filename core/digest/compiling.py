@@ -28,15 +28,17 @@ async def compile_digest(
     """Of a period in the desk's time zone, against the same days a week earlier. `disputes` counts votes by rumour."""
     week, quiet_since = between(start, end), start - QUIET
     this, last, lately = reach(week), reach(between(start - WEEK, end - WEEK)), reach(between(quiet_since, start))
+    sent = select(variants.c.rumour_id).select_from(sightings.join(variants)).where(week)
+    included = rumours.c.id.in_(sent) | rumours.c.id.in_([*disputes])
     query = (
         select(rumours, this.c.sightings, this.c.senders, last.c.senders.label("before"), lately.c.last_seen)
         .outerjoin(this, this.c.id == rumours.c.id)
         .outerjoin(last, last.c.id == rumours.c.id)
         .outerjoin(lately, lately.c.id == rumours.c.id)
-        .where(this.c.id.is_not(None) | rumours.c.id.in_([*disputes]))
+        .where(included)
     )
     quotes, entries = await _quotes(connection, week, mailed=mailed), []
-    fact_checks = await fact_checks_at(connection, query.with_only_columns(rumours.c.match))
+    fact_checks = await fact_checks_at(connection, select(rumours.c.match).where(included))
     warnings = await _by_rumour(connection, week & sightings.c.scam)
     for row in (await connection.execute(query.order_by(this.c.senders.desc(), rumours.c.id))).all():
         fact_check = fact_checks.get(row.match)
