@@ -51,7 +51,10 @@ async def record_answers(connection: AsyncConnection, given: Iterable[tuple[Chec
 async def count_people(connection: AsyncConnection, start: datetime, end: datetime) -> People:
     """Sender hashes of different weeks cannot be compared, so a period that spans two counts the busier one."""
     sender, outcome = answers.c.sender, answers.c.outcome
-    groups = (sender, case((outcome != Answer.UNVERIFIED, sender)), case((outcome == Answer.SCAM_WARNING, sender)))
-    query = select(*(func.count(distinct(one)) for one in groups)).group_by(answers.c.week)
+    query = select(
+        func.count(distinct(sender)),
+        func.count(distinct(case((outcome != Answer.UNVERIFIED, sender)))),
+        func.count(distinct(case((outcome == Answer.SCAM_WARNING, sender)))),
+    ).group_by(answers.c.week)
     weeks = await connection.execute(query.where(answers.c.given_at >= start, answers.c.given_at < end))
     return max((People(*row) for row in weeks), key=lambda one: one.asked, default=People())
