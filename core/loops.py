@@ -4,12 +4,12 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import asynccontextmanager, suppress
-from traceback import format_tb
 from typing import Any, NoReturn
 
 from redis.exceptions import RedisError
 
 from tipline.core.errors import TiplineError
+from tipline.core.failures import report_of
 
 log = logging.getLogger(__name__)
 
@@ -36,14 +36,13 @@ async def keep_doing(
                 await wake.wait()
 
 
-def log_failure(error: Exception) -> None:
+def log_failure(error: Exception, step: str | None = None) -> None:
     if isinstance(error, TiplineError):
         log.error("%s", error)
     elif isinstance(error, RedisError):
         log.warning("Redis does not answer (%s); trying again.", type(error).__name__)
     else:
-        # An exception's own words can quote a message, so only its kind and place are logged.
-        log.error("A step failed with %s:\n%s", type(error).__name__, "".join(format_tb(error.__traceback__)).rstrip())
+        log.error("%s", report_of(error, step))
 
 
 @asynccontextmanager

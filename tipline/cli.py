@@ -10,6 +10,7 @@ import sys
 
 from tipline import commands
 from tipline.core.errors import TiplineError
+from tipline.core.failures import DISK_FULL, is_disk_full
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -42,6 +43,11 @@ def main() -> int:
         # The reader left (`| head`); keep Python's last flush from complaining too.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         return 141
+    except Exception as error:
+        if not is_disk_full(error):
+            raise
+        print(DISK_FULL, file=sys.stderr)
+        return 1
     finally:
         # Python's last collections would walk every module and word list, only to exit.
         gc.freeze()

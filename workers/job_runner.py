@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from tipline.core.domain.check import Check
+from tipline.core.failures import is_disk_full
 from tipline.core.jobs.job import Job, Stage
 from tipline.core.jobs.queue import Queue
 from tipline.core.jobs.records import LEASE, Jobs
@@ -20,6 +21,7 @@ log = logging.getLogger(__name__)
 
 STAGE_SECONDS = 240
 RENEWAL_SECONDS = LEASE.total_seconds() / 4
+FULL_DISK_PAUSE = LEASE.total_seconds() / 2
 
 
 class JobRunner:
@@ -56,9 +58,13 @@ class JobRunner:
             await self._jobs.release(job, failed=False)
             raise
         except Exception as error:
-            log.warning("Job %s failed at the %s stage, on try %d.", job.id, job.stage, job.attempts + 1)
-            log_failure(error)
-            await self._jobs.release(job, failed=True)
+            log_failure(error, f"The {job.stage} stage")
+            if no_room := is_disk_full(error):
+                # The message is not at fault, so it keeps its tries and waits for space.
+                await asyncio.sleep(FULL_DISK_PAUSE)
+            else:
+                log.warning("Job %s failed at the %s stage, on try %d.", job.id, job.stage, job.attempts + 1)
+            await self._jobs.release(job, failed=not no_room)
 
     async def _hold_lease(self, job: Job) -> None:
         await asyncio.sleep(RENEWAL_SECONDS)

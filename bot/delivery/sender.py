@@ -77,7 +77,7 @@ class ReplySender:
         del self._sending[task]
         self._outbox.changed.set()
         if not task.cancelled() and isinstance(error := task.exception(), Exception):
-            log_failure(error)
+            log_failure(error, "Delivering a reply")
 
     def _free(self, sender: str) -> None:
         self._busy.discard(sender)
@@ -123,7 +123,7 @@ class ReplySender:
 
     async def _postpone(self, delivery: Delivery, error: Exception, asked: float | None) -> None:
         if not isinstance(error, TryLater | TimeoutError):
-            log_failure(error)
+            log_failure(error, "Sending a reply")
         unsure = isinstance(error, Unknown) or not isinstance(error, TryLater)
         await self._outbox.postpone(
             delivery, asked or min(2 ** (delivery.attempts - 1), LONGEST_BACKOFF), unsure=unsure

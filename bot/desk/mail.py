@@ -16,6 +16,7 @@ from sqlalchemy import delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.desk.tables import mail
+from tipline.core.failures import cause_of
 from tipline.core.loops import keep_doing
 from tipline.core.storage.database import Database
 
@@ -100,7 +101,7 @@ class Mailer:
             )
         except (aiosmtplib.SMTPException, OSError) as error:
             failed = True
-            log.error("The mail server took no letter (%s); check the TIPLINE_SMTP_ settings.", type(error).__name__)
+            log.error("The mail server took no letter (%s); check the TIPLINE_SMTP_ settings.", cause_of(error))
         retry = update(mail).values(due_at=now + min(LONGEST_PAUSE, FIRST_PAUSE * 2 ** min(row.attempts, 10)))
         async with self.database.writing() as connection:
             await connection.execute(

@@ -20,6 +20,8 @@ sessions = Table(
     Column("key", String(64), primary_key=True),
     Column("account", ForeignKey("accounts.name", ondelete="CASCADE"), nullable=False),
     Column("expires_at", Moment, nullable=False),
+    # What a form has left, as JSON, for the page that it redirects to.
+    Column("notice", Text),
 )
 
 submissions = Table(
@@ -29,6 +31,7 @@ submissions = Table(
     Column("account", String(64), nullable=False),
     # "desk" or "api". A re-run has none, since it is no new sighting.
     Column("channel", String(16)),
+    Column("rerun_of", String(32)),
     Column("label", Text, nullable=False),
     Column("filed", Boolean, nullable=False, index=True),
 )

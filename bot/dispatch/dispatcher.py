@@ -166,7 +166,7 @@ class Dispatcher:
             plan.subjects = {action: await self.feedback.subject(action) for action in plan.turn.actions}
         except Exception as error:
             # Left in the inbox, this burst would fail for ever.
-            loops.log_failure(error)
+            loops.log_failure(error, "Reading a message")
             self.metrics.apologies.inc()
             apology = notice(last.address, plan.memory.language or last.language_hint or "en", "apology")
             was_asked = last.address.kind != "group" or last.command

@@ -31,6 +31,8 @@ TYPING_PAUSE = 0.4
 LONG_POLL_SECONDS = 25
 EMPTY_POLL_PAUSE = 0.05
 LONGEST_BACKOFF = 15
+PASSING_FAILURES = 2
+"""So many failed polls in a row are not yet an outage."""
 
 
 class TelegramIntake:
@@ -40,6 +42,12 @@ class TelegramIntake:
         self._secret = secret
         self._offset: int | None = None
         self._failures = 0
+        self._error: TelegramError | None = None
+
+    def trouble(self) -> str | None:
+        """Says why polling receives nothing, if that is so."""
+        lasting = self._failures > PASSING_FAILURES or isinstance(self._error, (Conflict, *REVOKED))
+        return _trouble(self._error) if self._error and lasting else None
 
     async def poll(self) -> None:
         await keep_doing(self._poll_once, 0)
@@ -60,16 +68,14 @@ class TelegramIntake:
         try:
             # Unparsed, so that one update which the library cannot read does not hold up all the others.
             updates = await self._bot.do_api_request("getUpdates", asked, read_timeout=LONG_POLL_SECONDS + 10)
-        except RetryAfter as error:
-            return seconds_asked(error)
         except TelegramError as error:
-            if not self._failures:
+            if type(error) is not type(self._error):
                 log.error(_trouble(error))
-            self._failures += 1
-            return min(self._failures, LONGEST_BACKOFF)
+            self._failures, self._error = self._failures + 1, error
+            return seconds_asked(error) if isinstance(error, RetryAfter) else min(self._failures, LONGEST_BACKOFF)
         if self._failures:
             log.warning("Telegram answers again.")
-        self._failures = 0
+        self._failures, self._error = 0, None
         await self._accept(updates)
         # An offset is used only once: after an idle week ids restart, and an old one would skip new messages.
         self._offset = updates[-1]["update_id"] + 1 if updates else None
@@ -104,4 +110,6 @@ def _trouble(error: TelegramError) -> str:
         return "Another program is receiving this bot's messages; stop it, or give this one its own token."
     if isinstance(error, REVOKED):
         return "Telegram no longer accepts TIPLINE_TELEGRAM_TOKEN; get a new one from @BotFather, and restart."
+    if isinstance(error, RetryAfter):
+        return "Telegram holds back this bot's messages (429); trying again when it allows."
     return f"Telegram does not answer ({type(error).__name__}); trying again."

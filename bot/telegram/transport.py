@@ -1,5 +1,6 @@
 """python-telegram-bot's requests over aiohttp, which takes a fraction of httpx's CPU time for each."""
 
+import logging
 from typing import Any
 
 from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, TCPConnector
@@ -7,6 +8,8 @@ from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
 from tipline.bot.channels.proxies import proxy_for
+
+log = logging.getLogger(__name__)
 
 CONNECT_SECONDS = 5
 READ_SECONDS = 10
@@ -48,6 +51,8 @@ class Transport(BaseRequest):
         limits = ClientTimeout(reading + UPLOAD_SECONDS, connect=CONNECT_SECONDS, sock_read=reading)
         try:
             async with self._session.request(method, url, data=form, timeout=limits, allow_redirects=False) as response:
+                if response.status == 429:
+                    log.warning("Telegram asks us to slow down (429); if it lasts, lower TIPLINE_TELEGRAM_RATE.")
                 return response.status, await response.read()
         # Their own words hold the address, which holds the token.
         except TimeoutError:

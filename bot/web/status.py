@@ -1,5 +1,6 @@
 """The routes that report on the service."""
 
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -12,6 +13,7 @@ from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.desk.accounts import Accounts
 from tipline.core.errors import TiplineError
+from tipline.core.failures import DISK_FULL, is_disk_full
 from tipline.core.jobs.heartbeats import Heartbeats
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.queue import Queue
@@ -31,16 +33,29 @@ class Status:
     outbox: Outbox
     metrics: Metrics
     public: bool
+    channel_troubles: Sequence[Callable[[], str | None]]
+    """Each says why its channel receives nothing, if that is so."""
 
     async def health(self, request: web.Request) -> web.Response:
-        try:
-            if not await Heartbeats(self.database).any_ready():
-                return web.Response(status=503, text="No worker is ready.\n")
-        except (TiplineError, SQLAlchemyError):
-            return web.Response(status=503, text="The records cannot be read.\n")
+        troubles = [await self._records_or_worker(), *(trouble() for trouble in self.channel_troubles)]
         if self.queue and not await self.queue.reachable():
-            return web.Response(status=503, text="Redis does not answer.\n")
-        return web.Response(text="ok\n")
+            troubles.append("Redis does not answer.")
+        lines = "".join(f"{trouble}\n" for trouble in troubles if trouble)
+        return web.Response(status=503 if lines else 200, text=lines or "ok\n")
+
+    async def _records_or_worker(self) -> str | None:
+        workers = Heartbeats(self.database)
+        if self.database.is_full:
+            return DISK_FULL
+        try:
+            if await workers.any_ready():
+                return None
+            # A worker that cannot write looks like one that has stopped.
+            await workers.try_writing()
+            awaited = await workers.awaited_models()
+        except (TiplineError, SQLAlchemyError) as error:
+            return DISK_FULL if is_disk_full(error) else "The records cannot be read or written."
+        return f"A worker is downloading {awaited}." if awaited else "No worker is ready."
 
     async def figures(self, request: web.Request) -> web.Response:
         scheme, _, token = request.headers.get("Authorization", "").partition(" ")

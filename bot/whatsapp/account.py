@@ -130,6 +130,7 @@ def _meaning(error: TwilioRestException) -> Exception:
     if error.status >= 500:
         return Unknown()
     if error.status == 429 or error.code in TOO_FAST:
+        log.warning("Twilio asks us to slow down (error %s); if it lasts, lower TIPLINE_TWILIO_RATE.", error.code)
         return TryLater()
     if error.code in NO_RECIPIENT:
         return Unreachable()

@@ -12,14 +12,20 @@ from tipline.core.archive.index import LAYOUT, IndexHit, Vector
 from tipline.core.archive.shards import Shards, Sizes
 from tipline.core.archive.store import Archive
 from tipline.core.domain.entries import Entry
-from tipline.core.errors import IndexBusy
+from tipline.core.errors import IndexBusy, TiplineError
+from tipline.core.failures import cause_of, is_disk_full
 from tipline.core.value import Value
 
 log = logging.getLogger(__name__)
 
+DAMAGED = "The index is damaged (%s); rebuilding it from the records."
 OPTIMISE_AFTER = 1000
 LONGEST_STEP = 10_000
 """Changes stay in memory until the index is optimised, so a long catch-up is done in steps of this size."""
+
+
+class _Unwritable(Exception):
+    """The index could not be written to its folder."""
 
 
 class _Progress(Value):
@@ -35,42 +41,70 @@ class EmbeddedIndex:
         self._shards = Shards(folder)
         self._progress_file = folder / "progress.json"
         self._progress: _Progress | None = None
+        self._rebuilding = False
         self._catching_up = asyncio.Lock()
 
     def nearest(self, kind: type[Entry], space: str, vector: Vector, limit: int) -> list[IndexHit]:
-        return self._shards.nearest(kind, space, vector, limit)
+        hits = self._shards.nearest(kind, space, vector, limit)
+        # Another check may have begun a rebuild since this one caught up, and a part of the index is no answer.
+        if self._rebuilding:
+            raise TiplineError("A search met the index while it was being rebuilt; its check must be tried again.")
+        return hits
 
     async def catch_up(self, *, afresh: bool = False) -> None:
         async with self._catching_up:
-            archive_id, last = await self._archive.position()
-            if afresh or not self._progress:
-                empty = _Progress(built_from=(LAYOUT, archive_id, self._archive.vectoriser.embedder))
-                self._progress = await asyncio.to_thread(self._resume, empty, -1 if afresh else last)
-            if self._progress.change < last:
-                await self._archive.require_own_vectors()
-            while self._progress.change < last:
-                self._progress = await self._step(self._progress, last)
+            try:
+                await self._catch_up(afresh=afresh)
+            except _Unwritable as error:
+                if is_disk_full(error):
+                    raise
+                log.warning(DAMAGED, cause_of(error.__cause__ or error))
+                await self._catch_up(afresh=True)
 
     def close(self) -> None:
         self._shards.close()
 
+    async def _catch_up(self, *, afresh: bool) -> None:
+        archive_id, last = await self._archive.position()
+        if afresh or not self._progress:
+            self._rebuilding = True
+            empty = _Progress(built_from=(LAYOUT, archive_id, self._archive.vectoriser.embedder))
+            self._progress = await asyncio.to_thread(self._resume, empty, -1 if afresh else last)
+        if self._progress.change < last:
+            await self._archive.require_own_vectors()
+        while self._progress.change < last:
+            self._progress = await self._step(self._progress, last)
+        self._rebuilding = False
+
     async def _step(self, progress: _Progress, last: int) -> _Progress:
         # Until the index is saved it is not whole on disk, so a crash here must lead to a rebuild.
-        self._progress_file.unlink(missing_ok=True)
+        with self._writing():
+            self._progress_file.unlink(missing_ok=True)
         change = progress.change
         while change < progress.change + LONGEST_STEP:
             if not (changes := await self._archive.changes_after(change)):
                 change = max(change, last)
                 break
-            await asyncio.to_thread(self._shards.apply, changes)
+            with self._writing():
+                await asyncio.to_thread(self._shards.apply, changes)
             change = changes[-1].change
         optimise = change - progress.optimised >= OPTIMISE_AFTER
-        spaces = await asyncio.to_thread(self._shards.save, optimise=optimise)
-        progress = progress.model_copy(
-            update={"change": change, "spaces": spaces} | ({"optimised": change} if optimise else {})
-        )
-        self._progress_file.write_text(progress.model_dump_json())
+        with self._writing():
+            spaces = await asyncio.to_thread(self._shards.save, optimise=optimise)
+            progress = progress.model_copy(
+                update={"change": change, "spaces": spaces} | ({"optimised": change} if optimise else {})
+            )
+            self._progress_file.write_text(progress.model_dump_json())
         return progress
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        """After a failed write the shards cannot be trusted, so the next catch-up starts from nothing."""
+        try:
+            yield
+        except Exception as error:  # Qdrant raises nothing narrower.
+            self._progress = None
+            raise _Unwritable from error
 
     def _resume(self, empty: _Progress, last_change: int) -> _Progress:
         try:
@@ -81,7 +115,7 @@ class EmbeddedIndex:
         except FileNotFoundError:
             pass
         except Exception as error:  # Qdrant raises nothing narrower for a damaged folder.
-            log.warning("The index is damaged (%s); rebuilding it from the records.", type(error).__name__)
+            log.warning(DAMAGED, cause_of(error))
         self._shards.clear()
         return empty
 

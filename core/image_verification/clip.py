@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tipline.core.errors import TiplineError
+from tipline.core.models.prepared import preparing
 from tipline.core.models.revisions import REVISIONS
 
 log = logging.getLogger(__name__)
@@ -44,7 +45,7 @@ class Clip:
         """`weights` is an open_clip tag or a file; "off" switches CLIP off."""
         self.name = f"{model}/{weights}"
         """Vectors are comparable only under one name."""
-        self._model, self._weights = model, weights
+        self._model, self._weights, self._cache = model, weights, cache
         self._failure = cache / "models" / f"clip-{sha256(self.name.encode()).hexdigest()[:16]}.failed"
         self._loading = threading.Lock()
         self._loaded: _LoadedClip | None = None
@@ -102,7 +103,8 @@ class Clip:
 
             device = "cuda" if torch.cuda.is_available() else "cpu"
             # Unlike `create_model`, this never goes on with random weights.
-            model, prepare = open_clip.create_model_from_pretrained(self._model, self._pinned(), device=device)
+            with preparing(f"CLIP {self._model}", self._cache):
+                model, prepare = open_clip.create_model_from_pretrained(self._model, self._pinned(), device=device)
             self._loaded = _LoadedClip(model.eval(), prepare, open_clip.get_tokenizer(self._model), device)
         except Exception as error:  # The hub, the disk and torch each have their own kinds.
             cause = shorten(str(error), 120, placeholder="…").rstrip(".") or type(error).__name__

@@ -8,7 +8,8 @@ import numpy as np
 import onnxruntime
 from PIL import Image
 
-from tipline.core.models.network import Matrix, exported, open_session
+from tipline.core.models.network import EXPORTER, Matrix, open_session
+from tipline.core.models.prepared import open_prepared
 
 MODEL = "facebook/dinov2-small"
 """Not a setting: the archive's stored vectors are this model's."""
@@ -24,7 +25,7 @@ class Fingerprinter:
 
     def load(self) -> onnxruntime.InferenceSession:
         with self._loading:
-            self._session = self._session or open_session(exported("picture", MODEL, self._cache))
+            self._session = self._session or open_prepared(MODEL, self._cache, (EXPORTER, "picture"), open_session)
             return self._session
 
     def embed(self, pictures: Sequence[Image.Image]) -> Matrix:

@@ -12,6 +12,7 @@ from tipline.core.claims.claim import Claim
 from tipline.core.domain.entries import Article, Entry
 from tipline.core.domain.evidence import Evidence
 from tipline.core.domain.media_results import PictureCheck
+from tipline.core.failures import cause_of
 from tipline.core.image_verification.analyses import AnalysisState, Analyst
 from tipline.core.image_verification.attachment_contents import AttachmentContents
 from tipline.core.image_verification.fetching import Thumbnails
@@ -54,7 +55,7 @@ class Examiner:
         try:
             found = await self._thumbnails.of(pages, offline=offline)
         except SQLAlchemyError as error:
-            log.warning("Could not keep the thumbnails (%s); the check goes on.", type(error).__name__)
+            log.warning("Could not keep the thumbnails (%s); the check goes on.", cause_of(error))
             found = []
         held = {known.entry.url for known in sent.near}
         new = [known for known in found if known.entry.url not in held][:MAX_EVIDENCE]

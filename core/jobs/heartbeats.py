@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, delete, exists, insert, select
+from sqlalchemy import ColumnElement, delete, exists, func, insert, select
 
 from tipline.core.jobs.tables import workers
 from tipline.core.loops import alongside, keep_doing
@@ -21,26 +21,37 @@ class Heartbeats:
         self._database = database
 
     @asynccontextmanager
-    async def present(self) -> AsyncIterator[Callable[[], Awaitable[None]]]:
+    async def present(
+        self, awaited_models: Callable[[], list[str]] = list
+    ) -> AsyncIterator[Callable[[], Awaitable[None]]]:
         """Lists a worker for as long as the block lasts. Gives the call by which it says that it is ready."""
         worker_id, ready = uuid4().hex, asyncio.Event()
 
+        async def beat() -> None:
+            await self._beat(worker_id, ready, ", ".join(awaited_models()) or None)
+
         async def become_ready() -> None:
             ready.set()
-            await self._beat(worker_id, ready)
+            await beat()
 
         try:
-            async with alongside(keep_doing(lambda: self._beat(worker_id, ready), BEAT_SECONDS)):
+            async with alongside(keep_doing(beat, BEAT_SECONDS)):
                 yield become_ready
         finally:
             async with self._database.writing() as connection:
                 await connection.execute(delete(workers).where(workers.c.id == worker_id))
 
-    async def _beat(self, worker_id: str, ready: asyncio.Event) -> None:
-        now = datetime.now(UTC)
+    async def _beat(self, worker_id: str, ready: asyncio.Event, awaited_models: str | None) -> None:
+        row = {"id": worker_id, "seen_at": datetime.now(UTC), "awaited_models": awaited_models}
         async with self._database.writing() as connection:
             await connection.execute(delete(workers).where((workers.c.id == worker_id) | ~_recent()))
-            await connection.execute(insert(workers).values(id=worker_id, ready=ready.is_set(), seen_at=now))
+            await connection.execute(insert(workers).values(**row, ready=ready.is_set()))
+
+    async def try_writing(self) -> None:
+        """Raises what a worker's beat would raise now, and leaves nothing behind."""
+        async with self._database.writing() as connection:
+            await connection.execute(insert(workers).values(id="trial", ready=False, seen_at=datetime.now(UTC)))
+            await connection.execute(delete(workers).where(workers.c.id == "trial"))
 
     async def clear(self) -> None:
         """For when a worker is known to have died. Any that still runs is back with its next beat."""
@@ -52,6 +63,11 @@ class Heartbeats:
 
     async def any_ready(self) -> bool:
         return await self._any(_recent() & workers.c.ready)
+
+    async def awaited_models(self) -> str | None:
+        """Names the models that some worker is downloading."""
+        async with self._database.reading() as connection:
+            return await connection.scalar(select(func.max(workers.c.awaited_models)).where(_recent()))
 
     async def _any(self, condition: ColumnElement[bool]) -> bool:
         async with self._database.reading() as connection:

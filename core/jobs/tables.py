@@ -69,4 +69,6 @@ workers = Table(
     Column("id", String(32), primary_key=True),
     Column("ready", Boolean, nullable=False),
     Column("seen_at", Moment, nullable=False),
+    # The names of the models that are being downloaded for it.
+    Column("awaited_models", Text),
 )

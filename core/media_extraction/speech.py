@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from tipline.core.media_extraction import whisper_files
 from tipline.core.media_extraction.errors import UnreadableMedia
 from tipline.core.media_extraction.sound import Samples, samples
-from tipline.core.media_extraction.whisper_files import converted
+from tipline.core.models.prepared import open_prepared
 from tipline.core.text.language import Language
 
 if TYPE_CHECKING:
@@ -79,7 +80,7 @@ class Listener:
         from tipline.core.media_extraction.whisper import Whisper
 
         if name not in self._loaded:
-            self._loaded[name] = Whisper(converted(name, self._cache))
+            self._loaded[name] = open_prepared(name, self._cache, (whisper_files.__name__,), Whisper)
         return self._loaded[name]
 
 

@@ -26,6 +26,8 @@ LARGEST_UNPACKED = 200_000_000
 LARGEST_CAPTION = 8 * MAX_CHARACTERS
 MOST_UPLOADS = 200
 MOST_FILES = 2000
+MOST_ENTRIES = 20 * MOST_FILES
+"""Of a zip's directory, which also lists folders and clutter. The directory of a stored .docx looks the same."""
 LIMITS = {
     "zip": LARGEST_ZIP // 10**6,
     "unpacked": LARGEST_UNPACKED // 10**6,
@@ -75,7 +77,7 @@ def label(name: str) -> str:
 
 def unzip(file: IO[bytes]) -> Iterator[Upload]:
     """Yields the messages in a zip. A folder with `query_cap.txt` is one message; elsewhere, a picture is paired
-    with the text file of the same name."""
+    with the text file of the same name. Files of other kinds come last, as one unusable upload."""
     try:
         _require_few_files(file)
         archive = ZipFile(file)
@@ -84,11 +86,16 @@ def unzip(file: IO[bytes]) -> Iterator[Upload]:
     with archive:
         if sum(member.file_size for member in archive.infolist()) > LARGEST_UNPACKED:
             raise Unusable("large_zip")
-        groups = _grouped(archive.infolist())
-        if not 0 < len(groups) <= MOST_UPLOADS:
-            raise Unusable("large_zip" if groups else "empty_zip")
+        paths = _files(archive.infolist())
+        groups, others = _grouped(paths)
+        if len(paths) > MOST_FILES or len(groups) > MOST_UPLOADS:
+            raise Unusable("large_zip")
+        if not (groups or others):
+            raise Unusable("empty_zip")
         for name, members in sorted(groups.items()):
             yield _read(archive, label(name), members)
+        if others:
+            yield Upload(label(", ".join(sorted(others))), problem="kind")
 
 
 def _require_few_files(file: IO[bytes]) -> None:
@@ -96,22 +103,34 @@ def _require_few_files(file: IO[bytes]) -> None:
     entries = 0
     while chunk := file.read(1 << 20):
         entries += chunk.count(DIRECTORY_ENTRY)
-        if entries > MOST_FILES or file.tell() > LARGEST_ZIP:
+        if entries > MOST_ENTRIES or file.tell() > LARGEST_ZIP:
             raise Unusable("large_zip")
 
 
-def _grouped(members: list[ZipInfo]) -> dict[str, list[ZipInfo]]:
+def _files(members: list[ZipInfo]) -> dict[ZipInfo, PurePosixPath]:
+    """Returns the files that a person put in the zip, without folders or what their system added."""
     paths = {one: PurePosixPath(one.filename.replace("\\", "/")) for one in members if one.filename[-1:] not in "/\\"}
+    return {
+        member: path
+        for member, path in paths.items()
+        if not (path.name.startswith(".") or path.name.lower() in (*CLUTTER, "") or "__MACOSX" in path.parts)
+    }
+
+
+def _grouped(paths: dict[ZipInfo, PurePosixPath]) -> tuple[dict[str, list[ZipInfo]], list[str]]:
+    """Returns each message's files by its name, and the names of loose files that are no message."""
     captioned = {path.parent for path in paths.values() if path.name.lower() in CAPTIONS}
     groups: dict[str, list[ZipInfo]] = defaultdict(list)
+    others = []
     for member, path in paths.items():
-        if path.name.startswith(".") or path.name.lower() in (*CLUTTER, "") or "__MACOSX" in path.parts:
-            continue
-        if path.parent not in captioned:
-            groups[str(path.with_suffix("") if _ends(member, ".txt", *PICTURES) else path)].append(member)
-        elif _ends(member, *PICTURES) or path.name.lower() in CAPTIONS:
-            groups[str(path.parent) if path.parent.name else "query_cap"].append(member)
-    return groups
+        if path.parent in captioned:
+            if _ends(member, *PICTURES) or path.name.lower() in CAPTIONS:
+                groups[str(path.parent) if path.parent.name else "query_cap"].append(member)
+        elif _ends(member, ".txt", *PICTURES):
+            groups[str(path.with_suffix(""))].append(member)
+        else:
+            others.append(str(path))
+    return groups, others
 
 
 def _ends(member: ZipInfo, *endings: str) -> bool:
@@ -121,8 +140,6 @@ def _ends(member: ZipInfo, *endings: str) -> bool:
 def _read(archive: ZipFile, name: str, members: list[ZipInfo]) -> Upload:
     captions = [one for one in members if _ends(one, ".txt")][:1]
     pictures = [one for one in members if _ends(one, *PICTURES)]
-    if not (captions or pictures):
-        return Upload(name, problem="kind")
     if any(one.file_size > LARGEST_CAPTION for one in captions):
         return Upload(name, problem="long")
     if sum(one.file_size for one in pictures) > MAX_BYTES:

@@ -15,6 +15,7 @@ from pydantic import BaseModel, SecretStr, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from sqlalchemy.exc import SQLAlchemyError
 
+from tipline.core.failures import cause_of
 from tipline.core.models.language_model import Answer
 from tipline.core.models.time_allowance import seconds_left
 from tipline.core.models.token_usage import TokenUsage
@@ -62,7 +63,7 @@ class ModelClient:
                 reply = await self._chat.ainvoke([("user", content)], extra_body=body)
         except Exception as error:
             # A foreign server's reply can break the client in any way. The error's text may hold the message.
-            log.warning("The language model gave no answer to %s (%s).", prompt, type(error).__name__)
+            log.warning("The language model gave no answer to %s (%s).", prompt, cause_of(error))
             if getattr(error, "status_code", None) not in (400, 413, 422):
                 self._paused_until = time.monotonic() + PAUSE_SECONDS
             return ""

@@ -1,35 +1,29 @@
 """One transformer, downloaded on first use: in ONNX Runtime on a CPU, and in torch on a GPU."""
 
 import json
-import logging
 import os
-import shutil
-import subprocess
-import sys
 import threading
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import Literal, NamedTuple
-from urllib.parse import quote
 
 import numpy as np
 import onnxruntime
 import regex
-from filelock import FileLock
 from numpy.typing import NDArray
 
-from tipline.core.errors import TiplineError
 from tipline.core.models.batching import Batcher
 from tipline.core.models.device import gpu
+from tipline.core.models.prepared import open_prepared
 from tipline.core.models.priority import ModelPriority
 from tipline.core.models.vocabulary import Encoder, Tokens, encoder_in, whole
 
-log = logging.getLogger(__name__)
-
 Matrix = NDArray[np.float32]
 Inputs = dict[str, NDArray[np.int64]]
+EXPORTER = "tipline.core.models.export"
 BATCH_TOKENS = 256
 """Larger batches are no faster on a CPU, and they would keep a waiting match from its turn."""
 GPU_BATCH_TOKENS = 16384
@@ -112,7 +106,8 @@ class Network:
 
             model = HalfModel(self._kind, self.name, device, self._layer)
             return _Loaded(model, whole(model.tokenizer, self._max_tokens), model.labels, model.pad_id, on_gpu=True)
-        return _in_onnx(exported(self._kind, self.name, self._cache), self._max_tokens, self._layer)
+        load = partial(_in_onnx, max_tokens=self._max_tokens, layer=self._layer)
+        return open_prepared(self.name, self._cache, (EXPORTER, self._kind), load)
 
 
 def _in_onnx(folder: Path, max_tokens: int, layer: int | None) -> _Loaded:
@@ -149,38 +144,6 @@ def open_session(folder: Path, graph: str = "model.onnx") -> onnxruntime.Inferen
     options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
     options.add_session_config_entry("session.force_spinning_stop", "1")
     return onnxruntime.InferenceSession(folder / graph, options, ["CPUExecutionProvider"])
-
-
-def export_folder(name: str, cache: Path) -> Path:
-    return cache / "models" / quote(name, safe="")
-
-
-def exported(kind: Literal["embedder", "classifier", "picture"], name: str, cache: Path) -> Path:
-    """Returns the model's ONNX folder, downloading and exporting the model first if need be."""
-    folder = export_folder(name, cache)
-    if folder.exists():
-        return folder
-    unfinished = folder.with_name(f"{folder.name}.part")
-    try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise TiplineError(f"Cannot make {folder.parent} ({error.strerror}); check TIPLINE_CACHE.") from error
-    with FileLock(f"{folder}.lock"):
-        if folder.exists():
-            return folder
-        log.warning("Downloading and preparing the model %s; this happens once.", name)
-        shutil.rmtree(unfinished, ignore_errors=True)
-        unfinished.mkdir()
-        # -P keeps a `tipline` folder in the working directory from shadowing ours.
-        command = [sys.executable, "-P", "-m", "tipline.core.models.export", kind, name, str(unfinished)]
-        result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
-        if result.returncode:
-            shutil.rmtree(unfinished)
-            cause = result.stderr.strip().rpartition("\n")[2][:160].rstrip(".") or "out of memory?"
-            raise TiplineError(
-                f"Cannot download the model {name} ({cause}); check its name, the disk and the connection."
-            )
-        return unfinished.rename(folder)
 
 
 def _as_pair(text: str | tuple[str, str]) -> tuple[str, str | None]:

@@ -40,6 +40,10 @@ def encoder_in(folder: Path, max_tokens: int) -> Encoder:
         with FileLock(folder / "pieces.lock"):
             _store(folder / "tokenizer.json", folder / "pieces.db")
     pieces = sqlite3.connect(folder / "pieces.db", check_same_thread=False)
+    (size,) = pieces.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").fetchone()
+    # SQLite reads the missing end of its last page as zeros.
+    if (folder / "pieces.db").stat().st_size < size:
+        raise EOFError
     if facts := pieces.execute("SELECT facts FROM frame").fetchone():
         return _OnDisk(pieces, json.loads(facts[0]), max_tokens)
     pieces.close()

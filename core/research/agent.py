@@ -12,6 +12,7 @@ from tipline.core.archive.store import Archive
 from tipline.core.claims.claim import Claim
 from tipline.core.domain.entries import Article
 from tipline.core.domain.evidence import Stance
+from tipline.core.failures import cause_of
 from tipline.core.judging.assessed_evidence import AssessedEvidence
 from tipline.core.models.text_models import TextModels
 from tipline.core.research.queries import ARCHIVE, SearchPlan
@@ -76,7 +77,7 @@ class ResearchAgent:
             if cut:
                 await self.archive.add(cut)
         except SQLAlchemyError as error:
-            log.warning("Could not keep the pages found (%s); the check goes on.", type(error).__name__)
+            log.warning("Could not keep the pages found (%s); the check goes on.", cause_of(error))
 
     async def _from_archive(self, claim: Claim, queries: Sequence[SearchQuery]) -> list[EvidencePage]:
         own = set(words(claim.statement))

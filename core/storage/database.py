@@ -1,8 +1,9 @@
 """Opening the records, and bringing their tables up to date."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, nullcontext
+import time
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -14,10 +15,13 @@ from sqlalchemy.exc import SQLAlchemyError
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from tipline.core.errors import TiplineError
+from tipline.core.failures import DISK_FULL, is_disk_full
 from tipline.core.storage.sqlite import sqlite_engine
 
 BUSY_SECONDS = 60
 SCRUB_WAIT_MS = 100
+FULL_SECONDS = 10
+"""How long the disk counts as full after it refuses a write. Smaller writes may succeed meanwhile."""
 
 
 class Database:
@@ -30,6 +34,11 @@ class Database:
         self._writer = engine.execution_options(writing=True, **isolation)
         # SQLite's own waiting is by sleeping and trying again, in no order, with a pooled connection in hand.
         self._one_writer = asyncio.Lock()
+        self._full_until = 0.0
+
+    @property
+    def is_full(self) -> bool:
+        return time.monotonic() < self._full_until
 
     def reading(self) -> AbstractAsyncContextManager[AsyncConnection]:
         return self._reader.connect()
@@ -37,8 +46,9 @@ class Database:
     @asynccontextmanager
     async def writing(self) -> AsyncIterator[AsyncConnection]:
         """A transaction that holds the write lock from its start, so that what it reads stays true. Keep it short."""
-        async with self._one_writer, self._writer.begin() as connection:
-            yield connection
+        with self._noting_full_disk():
+            async with self._one_writer, self._writer.begin() as connection:
+                yield connection
 
     def sharing_secret(self, digest: Callable[[str], str]) -> AbstractAsyncContextManager[None]:
         """Refuses a bot whose secret differs from a running one's: each would drop what the other had sealed."""
@@ -54,10 +64,20 @@ class Database:
             return
         async with self._one_writer, self._reader.connect() as connection:
             driver: Any = (await connection.get_raw_connection()).driver_connection
-            await driver.executescript(
-                f"PRAGMA busy_timeout={SCRUB_WAIT_MS}; PRAGMA wal_checkpoint(TRUNCATE);"
-                f"PRAGMA busy_timeout={BUSY_SECONDS * 1000};"
-            )
+            try:
+                with self._noting_full_disk():
+                    await driver.executescript(f"PRAGMA busy_timeout={SCRUB_WAIT_MS}; PRAGMA wal_checkpoint(TRUNCATE);")
+            finally:
+                await driver.executescript(f"PRAGMA busy_timeout={BUSY_SECONDS * 1000};")
+
+    @contextmanager
+    def _noting_full_disk(self) -> Iterator[None]:
+        try:
+            yield
+        except Exception as error:
+            if is_disk_full(error):
+                self._full_until = time.monotonic() + FULL_SECONDS
+            raise
 
 
 @asynccontextmanager
@@ -99,5 +119,7 @@ async def _migrate(database: Database) -> None:
     except CommandError as error:
         raise TiplineError("The records were written by a newer Tipline; upgrade this one to open them.") from error
     except SQLAlchemyError as error:
+        if is_disk_full(error):
+            raise TiplineError(DISK_FULL) from error
         cause = getattr(error, "orig", error)
         raise TiplineError(f"Cannot open the records ({cause}); check TIPLINE_HOME or TIPLINE_DATABASE_URL.") from error

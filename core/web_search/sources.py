@@ -6,6 +6,7 @@ import time
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from tipline.core.failures import cause_of
 from tipline.core.jobs.quotas import DailyCap
 from tipline.core.text.folding import fold
 from tipline.core.web.addresses import host_of, parse
@@ -118,7 +119,7 @@ class LiveSources:
             return
         except Exception as error:
             # One odd reply must not cost the check. The error's text may quote the query, so it is not logged.
-            log.error("Live source %s failed unexpectedly (%s).", row.name, type(error).__name__)
+            log.error("Live source %s failed unexpectedly (%s).", row.name, cause_of(error))
 
     def _best(self, hits: list[SearchHit], run: _SearchRun) -> list[tuple[SearchHit, SourceConfig]]:
         """Trusted sites first, each with the row whose terms apply to it."""

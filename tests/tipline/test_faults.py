@@ -173,7 +173,7 @@ async def test_three_hundred_messages_survive(world, record_property):
     record_property("duplicate verdicts", duplicates)
     record_property("unknown outcomes", logs.count("may arrive twice"))
     assert duplicates <= logs.count("may arrive twice")
-    assert "Traceback" not in logs and "A step failed" not in logs, logs
+    assert "Traceback" not in logs and "failed unexpectedly" not in logs, logs
 
     left = on_disk(home) + installation.in_redis() + logs.encode()
     identities = [str(one.chat["id"]) for one in on_telegram] + [one.address[10:] for one in on_whatsapp]

@@ -1,6 +1,7 @@
 """Real Redis, arq and SQL. The checker is scripted, so that a job fails or stalls when a test needs it to."""
 
 import asyncio
+import errno
 import json
 from datetime import UTC, datetime, timedelta
 
@@ -12,6 +13,7 @@ from tests.waiting import eventually
 from tipline.assembly.queue import open_queue, provide_redis
 from tipline.core.domain.message import Message
 from tipline.core.errors import TiplineError
+from tipline.core.failures import DISK_FULL
 from tipline.core.jobs.heartbeats import Heartbeats
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.records import TRIES, Jobs
@@ -125,6 +127,22 @@ async def test_a_failing_job_is_given_up_after_its_tries_and_its_text_stays_out_
         job = await rig.outcome(await rig.add("poison"))
     assert (job.check, rig.tried) == (None, ["poison"] * TRIES)
     assert "given up" in caplog.text and "poison" not in caplog.text
+    assert "The match stage failed unexpectedly (ValueError)" in caplog.text
+
+
+async def test_a_job_keeps_its_tries_while_the_disk_is_full(rig, monkeypatch, caplog):
+    monkeypatch.setattr("tipline.workers.job_runner.FULL_DISK_PAUSE", 0)
+    refusals = [OSError(errno.ENOSPC, "") for _ in range(TRIES + 1)]
+
+    async def answer_once_there_is_room(message, offline):
+        if refusals:
+            raise refusals.pop()
+        return KNOWN
+
+    rig.answer_known = answer_once_there_is_room
+    async with rig.working():
+        assert (await rig.outcome(await rig.add("known"))).check == KNOWN
+    assert set(caplog.messages) == {DISK_FULL}
 
 
 async def test_redis_holds_only_ids_and_may_lose_them(rig):

@@ -62,7 +62,7 @@ async def running_bot(
     # Its first use compiles the cues, for which no webhook should wait.
     await asyncio.to_thread(emergency_in, clean("I am fine. Help is at hand."))
     parts = _parts(database, Identity(load_secret(installation)))
-    status = Status(database, queue, parts.outbox, parts.metrics, public=bool(settings.public_url))
+    status = Status(database, queue, parts.outbox, parts.metrics, bool(settings.public_url), parts.troubles)
     parts.app.router.add_get("/healthz", status.health)
     parts.app.router.add_get("/metrics", status.figures)
     add_fonts(parts.app)

@@ -44,6 +44,7 @@ class Parts:
     channels: dict[str, Channel]
     app: web.Application = field(default_factory=web.Application)
     addresses: list[str] = field(default_factory=list)
+    troubles: list[Callable[[], str | None]] = field(default_factory=list)
     work: list[Callable[[], Coroutine[Any, Any, None]]] = field(default_factory=list)
 
 
@@ -62,6 +63,7 @@ async def attach_telegram(stack: AsyncExitStack, settings: BotSettings, parts: P
         parts.app.router.add_post(telegram.ROUTE, intake.webhook)
     else:
         parts.work.append(intake.poll)
+        parts.troubles.append(intake.trouble)
     parts.work.append(partial(publish_menu, bot))
     parts.channels[TelegramChannel.name] = TelegramChannel(bot, settings.telegram_rate)
     parts.addresses.append(f"Telegram: {bot.link} ({settings.telegram_mode})")

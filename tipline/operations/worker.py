@@ -15,6 +15,7 @@ from tipline.core.jobs.queue import Queue
 from tipline.core.jobs.records import Jobs
 from tipline.core.loops import alongside, keep_doing, until_first
 from tipline.core.models.device import gpu
+from tipline.core.models.prepared import being_prepared
 from tipline.core.pipeline.checker import Checker
 from tipline.core.publishers.refresh_requests import take_requests
 from tipline.core.reports.pdf import render_pdf
@@ -42,7 +43,7 @@ async def run_worker(settings: Settings, database: Database, queue: Queue) -> No
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(THREADS * width))
     async with AsyncExitStack() as stack:
         checker = await _wait_for_index(stack, settings, database)
-        ready = await stack.enter_async_context(Heartbeats(database).present())
+        ready = await stack.enter_async_context(Heartbeats(database).present(partial(being_prepared, settings.cache)))
         await checker.warm_up(wholly=True)
         await ready()
         print("The worker is ready.", flush=True)

@@ -9,6 +9,7 @@ from filelock import BaseFileLock, FileLock, Timeout
 
 from tipline.core.errors import TiplineError
 from tipline.core.jobs.heartbeats import Heartbeats
+from tipline.core.loops import log_failure
 from tipline.processes.children import child, without_secrets
 from tipline.settings import Settings
 
@@ -41,7 +42,11 @@ async def supervise_worker(redis_url: str, presence: Heartbeats) -> int:
             if not ever_ready and (ever_ready := await _becomes_ready(worker, presence)):
                 print("Ready. Press Ctrl-C to stop.", flush=True)
             status = await worker.wait()
-        await presence.clear()
+        try:
+            await presence.clear()
+        except Exception as error:
+            # The entry lapses by itself, and the bot must outlive a worker that died of a full disk.
+            log_failure(error)
         if not ever_ready:
             if status > 0:
                 # It has said why.

@@ -9,6 +9,7 @@ from io import BytesIO
 
 from PIL import Image, ImageOps
 
+from tipline.core.failures import cause_of
 from tipline.core.media_extraction.ocr.lines import Pixels
 
 log = logging.getLogger(__name__)
@@ -63,6 +64,6 @@ def _table(inks: Sequence[Pixels]) -> list[str]:
             env=os.environ | {"OMP_THREAD_LIMIT": "1"},
         )
     except (OSError, subprocess.SubprocessError) as error:
-        log.warning("Cannot read Sinhala in pictures (%s); is tesseract-ocr-sin installed?", type(error).__name__)
+        log.warning("Cannot read Sinhala in pictures (%s); is tesseract-ocr-sin installed?", cause_of(error))
         return []
     return result.stdout.decode(errors="replace").splitlines()

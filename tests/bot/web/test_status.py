@@ -1,11 +1,15 @@
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from aiohttp import ClientSession
 from prometheus_client.parser import text_string_to_metric_families
 from sqlalchemy import update
 
 from tests.core.publishers.history import read_posts
+from tests.stand_ins.telegram_rules import Refusal, too_many
+from tests.waiting import eventually
 from tipline.bot.desk.accounts import Accounts
+from tipline.core.jobs.heartbeats import Heartbeats
 from tipline.core.jobs.tables import jobs
 from tipline.core.models.token_usage import TokenUsage
 from tipline.core.web.client import Outcomes
@@ -18,6 +22,45 @@ async def figures(bot, **headers):
             return response.status
         families = text_string_to_metric_families(await response.text())
         return {(one.name, *one.labels.values()): one.value for family in families for one in family.samples}
+
+
+async def health(bot):
+    async with ClientSession(bot.address) as session, session.get("/healthz") as response:
+        return response.status, await response.text()
+
+
+async def says(bot, status, words):
+    async def said():
+        return (answer := await health(bot))[0] == status and words in answer[1]
+
+    await eventually(said)
+
+
+@pytest.mark.parametrize(
+    ("refusal", "words"), [(Refusal(409, "Conflict: other getUpdates"), "Another program"), (too_many(1), "(429)")]
+)
+async def test_health_says_when_telegram_gives_us_nothing(start_bot, telegram, database, caplog, refusal, words):
+    telegram.faults["getUpdates"] += [refusal] * 100
+    async with start_bot() as bot, Heartbeats(database).present() as ready:
+        await ready()
+        await says(bot, 503, words)
+        assert words in caplog.text
+        telegram.faults.clear()
+        telegram.person().send("hello")
+        await says(bot, 200, "ok")
+
+
+async def test_a_send_that_telegram_slows_down_is_logged(bot, telegram, caplog):
+    telegram.faults["sendMessage"].append(too_many())
+    (person := telegram.person()).send("hello")
+    await person.next()
+    assert "slow down (429)" in caplog.text
+
+
+async def test_health_names_the_model_that_a_starting_worker_waits_for(bot, database):
+    assert await health(bot) == (503, "No worker is ready.\n")
+    async with Heartbeats(database).present(lambda: ["own/model"]):
+        await says(bot, 503, "A worker is downloading own/model.")
 
 
 async def test_queue_age_is_that_of_the_oldest_job_at_each_stage(bot, telegram, worker, database):

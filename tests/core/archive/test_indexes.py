@@ -10,6 +10,8 @@ from tests.core.image_verification.drawn import photo, saved
 from tests.stand_ins.qdrant import qdrant_stand_in
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.gallery import open_gallery
+from tipline.core.archive.embedded_index import own_index
+from tipline.core.archive.ngrams import sparse_vector
 from tipline.core.archive.search import Probe
 from tipline.core.archive.store import Archive
 from tipline.core.archive.vectors import Vectoriser
@@ -97,6 +99,39 @@ async def test_the_index_comes_back_from_sql(settings, archive, qdrant, harm):
     async with open_search(settings, archive) as search:
         assert await found(search, "arroz plastico") == [RICE.url]
         assert await found(search, "Kelani") == [BRIDGE.url]
+
+
+@pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
+@pytest.mark.parametrize("deleted", ["index", "index/fact_check/segments"])
+async def test_an_open_index_that_is_deleted_is_rebuilt_for_the_searches_that_wait(
+    settings, archive, search, caplog, deleted
+):
+    await archive.add([RICE])
+    await search.catch_up()
+    shutil.rmtree(settings.home / deleted)
+    await archive.add([BRIDGE])
+    assert await asyncio.gather(found(search, "arroz plastico"), found(search, "Kelani")) == [[RICE.url], [BRIDGE.url]]
+    assert caplog.messages == [
+        "The index is damaged (Exception: No such file or directory); rebuilding it from the records."
+    ]
+
+
+@pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
+async def test_a_half_built_index_gives_no_answer(settings, archive):
+    await archive.add([RICE])
+    with own_index(archive, settings.home / "index") as index:
+        await index.catch_up()
+        changes_after, refusals = archive.changes_after, []
+
+        async def search_meanwhile(change):
+            with pytest.raises(TiplineError, match="being rebuilt") as refusal:
+                index.nearest(FactCheck, "grams", sparse_vector("arroz"), 1)
+            refusals.append(refusal)
+            return await changes_after(change)
+
+        archive.changes_after = search_meanwhile
+        await index.catch_up(afresh=True)
+        assert refusals and index.nearest(FactCheck, "grams", sparse_vector("arroz"), 1)
 
 
 async def test_vectors_of_two_models_never_mix(settings, database, models, archive):

@@ -5,7 +5,7 @@ from tests.core.media_extraction.making import RATE, music, photo, recording, sp
 from tipline.core.errors import TiplineError
 from tipline.core.media_extraction.errors import UnreadableMedia
 from tipline.core.media_extraction.speech import Heard, Listener, spoken_language
-from tipline.core.media_extraction.whisper_files import converted
+from tipline.core.models.prepared import open_prepared
 from tipline.core.text.folding import words
 from tipline.settings import Settings
 
@@ -77,8 +77,8 @@ def test_sinhala_is_declined_unless_a_model_is_named_for_it(listener, monkeypatc
 
     asked = []
     monkeypatch.setattr(
-        "tipline.core.media_extraction.speech.converted",
-        lambda name, cache: asked.append(name) or converted(BASE, cache),
+        "tipline.core.media_extraction.speech.open_prepared",
+        lambda name, *rest: asked.append(name) or open_prepared(BASE, *rest),
     )
     monkeypatch.setattr(
         "tipline.core.media_extraction.whisper.Whisper.transcribe",
@@ -91,4 +91,4 @@ def test_sinhala_is_declined_unless_a_model_is_named_for_it(listener, monkeypatc
 def test_a_model_that_cannot_be_prepared_is_named(tmp_path):
     (tmp_path / "empty").mkdir()
     with pytest.raises(TiplineError, match=r"Cannot download the model .*empty"):
-        converted(str(tmp_path / "empty"), tmp_path)
+        Listener(str(tmp_path / "empty"), None, tmp_path).hear(recording("ogg", sound=spoken(ENGLISH, "en-us")))

@@ -4,7 +4,7 @@ import zipfile
 import pytest
 
 from tests.core.image_verification.drawn import photo, saved
-from tipline.core.media_extraction.uploads import LARGEST_UNPACKED, MOST_FILES, Unusable, Upload, unzip
+from tipline.core.media_extraction.uploads import LARGEST_UNPACKED, MOST_FILES, MOST_UPLOADS, Unusable, Upload, unzip
 
 TEXT = "El camión costó 5 €"
 
@@ -31,6 +31,16 @@ def test_a_zip_is_read_as_people_make_it():
     assert found == [("all/1", "one", 1), ("all/2", "two", 0), ("b", "three", 1), ("c", "", 1)]
 
 
+def test_only_messages_count_as_messages_and_only_files_as_files():
+    files = {f"{number}.txt": TEXT for number in range(MOST_UPLOADS)}
+    document = zipped(dict.fromkeys("abc", "")).getvalue()
+    files |= {f"other/{number}.docx": document for number in range(MOST_FILES - MOST_UPLOADS)}
+    files |= {"other/": ""} | {f"__MACOSX/._{name}": "" for name in files}
+    *messages, others = unzip(zipped(files, zipfile.ZIP_STORED))
+    assert [one.message().text for one in messages] == [TEXT] * MOST_UPLOADS
+    assert others.problem == "kind" and others.name.startswith("other/0.docx, other/1.docx")
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 def test_a_caption_reads_the_same_however_it_was_saved(encoding):
     assert Upload("", f"{TEXT}\r\n".encode(encoding)).message().text == TEXT
@@ -41,6 +51,7 @@ def test_a_caption_reads_the_same_however_it_was_saved(encoding):
     [
         (lambda: zipped({"a.txt": bytes(LARGEST_UNPACKED + 1)}), "large_zip"),
         (lambda: zipped({f"{number}.x": "" for number in range(MOST_FILES + 1)}), "large_zip"),
+        (lambda: zipped({f"{number}.txt": TEXT for number in range(MOST_UPLOADS + 1)}), "large_zip"),
         (lambda: zipped({"a.txt": "a" * 10**6}), "long"),
         (lambda: zipped({"a.txt": TEXT}, zipfile.ZIP_BZIP2), "zip"),
         (lambda: io.BytesIO(zipped({"a.txt": TEXT}).getvalue()[:-30]), "zip"),

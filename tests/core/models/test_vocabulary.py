@@ -3,7 +3,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 from tokenizers import Tokenizer
 
-from tipline.core.models.network import export_folder
+from tipline.core.models.prepared import model_folder
 from tipline.core.models.vocabulary import encoder_in, whole
 from tipline.settings import Settings
 
@@ -14,7 +14,7 @@ TEXTS = st.text() | st.text("aeinost ñí.!?12\nපාසල්‍රය😀漢[
 def encoders(request, models):
     network = getattr(models, request.param).network
     network.load()
-    folder = export_folder(network.name, Settings.load().cache)
+    folder = model_folder(network.name, Settings.load().cache)
     return encoder_in(folder, 64), whole(Tokenizer.from_file(str(folder / "tokenizer.json")), 64)
 
 

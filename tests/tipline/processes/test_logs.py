@@ -1,9 +1,11 @@
 import json
+import logging
 import os
 import subprocess
 import sys
 
 from tests.tipline.running import ROOT
+from tipline.processes.logs import RepeatFilter
 
 PROGRAM = """
 import logging
@@ -26,3 +28,16 @@ def test_a_json_log_has_one_object_a_line_and_nothing_private():
     assert done == {"level": "INFO", "logger": "tipline.workers.job_runner", "message": "Two\nlines", "job": "a1"}
     assert "ValueError" in failed["message"]
     assert not any(private in log for private in ("my message", "203.0.113.9", "token"))
+
+
+def test_a_repeated_warning_passes_once_a_minute_with_a_count():
+    repeats = RepeatFilter()
+
+    def passed(text, seconds, level=logging.ERROR):
+        record = logging.makeLogRecord({"msg": text, "levelno": level, "created": 1e9 + seconds})
+        return repeats.filter(record) and record.getMessage()
+
+    assert [passed("Full.", seconds) for seconds in (0, 1, 59)] == ["Full.", False, False]
+    assert passed("Another.", 59) == "Another."
+    assert [passed("Full.", seconds) for seconds in (60, 200)] == ["Full. (Repeats left out: 2.)", "Full."]
+    assert passed("Done.", 0, logging.INFO) == passed("Done.", 0, logging.INFO) == "Done."

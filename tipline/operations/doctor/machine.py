@@ -24,7 +24,7 @@ from tipline.assembly.statistics import StatisticsSettings
 from tipline.assembly.web_search import load_rows
 from tipline.core.errors import TiplineError
 from tipline.core.models.device import driver_sees_gpu, gpu
-from tipline.core.models.network import export_folder
+from tipline.core.models.prepared import model_folder
 from tipline.core.statistics.indicators import load_indicators
 from tipline.operations.doctor.advice import Advice
 from tipline.settings import Settings, SettingsGroup
@@ -89,7 +89,7 @@ async def models(settings: Settings) -> str:
     own = load_models(settings)
     fitted_for(settings, own.multilingual.name)
     networks = [one.network for one in (own.multilingual, own.english, own.nli, own.reranker)]
-    if not gpu() and (absent := [one for one in networks if not export_folder(one.name, settings.cache).exists()]):
+    if not gpu() and (absent := [one for one in networks if not model_folder(one.name, settings.cache).exists()]):
         raise Advice(f"{len(absent)} of {len(networks)} are not here yet; a worker downloads them when it starts.")
     for network in networks:
         try:
@@ -97,7 +97,7 @@ async def models(settings: Settings) -> str:
         except TiplineError:
             raise
         except Exception as error:  # ONNX Runtime and the tokenizers raise nothing narrower.
-            folder = export_folder(network.name, settings.cache)
+            folder = model_folder(network.name, settings.cache)
             raise TiplineError(f"{network.name} does not run; delete {folder} to have it made again.") from error
     if driver_sees_gpu() and not gpu():
         raise Advice("They run on the CPU, since this build of torch cannot use the GPU; update the NVIDIA driver.")
