@@ -94,6 +94,18 @@ class Accounts:
         )
         return next(iter(await self.where(accounts.c.name.in_(live))), None)
 
+    async def leave_notice(self, cookie: str, notice: str) -> None:
+        async with self._database.writing() as connection:
+            await connection.execute(update(sessions).where(sessions.c.key == _hashed(cookie)).values(notice=notice))
+
+    async def take_notice(self, cookie: str) -> str | None:
+        """Returns what `leave_notice` left with this session, and erases it."""
+        own = sessions.c.key == _hashed(cookie)
+        async with self._database.writing() as connection:
+            notice: str | None = await connection.scalar(select(sessions.c.notice).where(own))
+            await connection.execute(update(sessions).where(own).values(notice=None))
+        return notice
+
     async def of_token(self, token: str) -> Account | None:
         return next(iter(await self.where(accounts.c.token == _hashed(token))), None)
 

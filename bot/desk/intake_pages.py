@@ -1,6 +1,7 @@
 """The pages for submitting messages and for the sources that fill the archive."""
 
 import asyncio
+import json
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -34,10 +35,12 @@ class IntakePages:
         self.site.page("GET", "/desk/sources", self._sources, menu="desk.menu.sources")
         self.site.page("POST", "/desk/sources", self._refresh)
 
-    async def _form(self, visit: PageRequest, status: int = 200, **values: object) -> web.Response:
-        return visit.show(
-            "submit", status, **{"offline": self.offline, "limits": LIMITS, "added": 0, "skipped": ()} | values
-        )
+    async def _form(self, visit: PageRequest) -> web.Response:
+        notice = await self.site.accounts.take_notice(visit.cookie) if "result" in visit.request.query else None
+        return self._show(visit, 200, *json.loads(notice or "[0, []]"))
+
+    def _show(self, visit: PageRequest, status: int, added: int, skipped: Sequence[tuple[str, str]]) -> web.Response:
+        return visit.show("submit", status, offline=self.offline, limits=LIMITS, added=added, skipped=skipped)
 
     async def _submit(self, visit: PageRequest) -> web.Response:
         """Queues the uploaded messages, holding one in memory at a time. Unusable ones are listed, and the rest go
@@ -58,12 +61,15 @@ class IntakePages:
                         )
                     )
         except Unusable as unusable:
-            return await self._form(visit, 422, problem=unusable.said(visit.language))
-        if added:
-            async with self.site.database.writing() as connection:
-                await note(connection, visit.name, "submit", added[0] if len(added) == 1 else f"× {len(added)}")
+            skipped.append(("", unusable.said(visit.language)))
+        if not added:
+            return self._show(visit, 422, 0, skipped)
+        async with self.site.database.writing() as connection:
+            await note(connection, visit.name, "submit", added[0] if len(added) == 1 else f"× {len(added)}")
+        # Whatever queued a job ends in a redirect, so that reloading the page queues nothing.
         if skipped:
-            return await self._form(visit, 200 if added else 422, added=len(added), skipped=skipped)
+            await self.site.accounts.leave_notice(visit.cookie, json.dumps([len(added), skipped]))
+            return go_to("/desk/submit?result")
         return go_to(f"/desk/jobs/{added[0]}" if len(added) == 1 else "/desk/jobs")
 
     async def _sources(self, visit: PageRequest) -> web.Response:

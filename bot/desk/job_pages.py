@@ -9,15 +9,19 @@ from sqlalchemy import delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.desk.job_status import STATE, Progress, State, listed_jobs, progress_of
+from tipline.bot.desk.later_changes import later_changes
 from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download, go_to
 from tipline.bot.desk.submissions import Submissions
 from tipline.bot.desk.tables import trash
 from tipline.core.domain.check import Check
 from tipline.core.domain.message import MAX_CHARACTERS, Attachment, Message
+from tipline.core.jobs.heartbeats import Heartbeats
 from tipline.core.jobs.records import Jobs
 from tipline.core.jobs.repeats import Repeats
 from tipline.core.jobs.tables import jobs
 from tipline.core.rumours.editing import Objection, note
+from tipline.core.safety.links import refanged
+from tipline.core.text.display import web_address
 
 
 @dataclass(frozen=True)
@@ -40,11 +44,17 @@ class JobPages:
         query = listed_jobs().where(STATE.in_([state]) if state in states else STATE != "trashed")
         async with self.site.database.reading() as connection:
             rows = await connection.execute(query.offset((visit.page_number - 1) * PAGE_SIZE).limit(PAGE_SIZE + 1))
-        return visit.show("jobs", rows=[*map(progress_of, rows)], states=states)
+            listed = [*map(progress_of, rows)]
+            changes = await later_changes(connection, [job.check for job in listed])
+        return visit.show("jobs", rows=listed, states=states, changes=changes)
 
     async def _show(self, visit: PageRequest) -> web.Response:
         async with self.site.database.reading() as connection:
-            return visit.show("job", job=await _job(connection, visit))
+            job = await _job(connection, visit)
+            changes = await later_changes(connection, [job.check])
+        workers = Heartbeats(self.site.database)
+        awaited, ready = await workers.awaited_models(), await workers.any_ready()
+        return visit.show("job", job=job, changes=changes, awaited_models=awaited, worker_ready=ready)
 
     async def _report(self, visit: PageRequest) -> web.Response:
         job = await self.jobs.get(visit.request.match_info["id"])
@@ -64,7 +74,7 @@ class JobPages:
             if not await self.jobs.resume(connection, job_id):
                 await self.repeats.forget(connection, message := _message_of(job.check))
                 job_id = await self.submissions.add(
-                    connection, message, visit.name, None, offline=old.offline, label=job.label
+                    connection, message, visit.name, None, offline=old.offline, label=job.label, rerun_of=job.id
                 )
             await note(connection, visit.name, "rerun", job.id)
         return go_to(f"/desk/jobs/{job_id}")
@@ -95,9 +105,17 @@ async def _job(connection: AsyncConnection, visit: PageRequest) -> Progress:
 
 
 def _message_of(check: Check | None) -> Message:
-    """Rebuilds a message from its check's claims and picture preview, since the original is erased once it has a
-    check."""
-    if check is None or not (check.claims or check.previews.sent):
+    """Rebuilds a message from what its check kept, since the original is erased once it has a check."""
+    if check is None:
         raise Objection("erased")
     picture = (Attachment("image", b64decode(check.previews.sent)),) if check.previews.sent else ()
-    return Message("\n\n".join(claim.wording for claim in check.claims)[:MAX_CHARACTERS], check.language, picture)
+    claims = [] if check.scam_text and not check.media else [claim.wording for claim in check.claims]
+    text = "\n\n".join(filter(None, (check.scam_text, *claims)))
+    if any(caution.kind == "scam" for caution in check.cautions):
+        text = refanged("\n".join([text, *(link for link in check.unread_links if link not in text)]))
+    else:
+        # Of a personal link only the defanged host is left, which is not worth opening.
+        text = "\n".join([text, *filter(web_address, check.unread_links)])
+    if not (text.strip() or picture):
+        raise Objection("erased")
+    return Message(text.strip()[:MAX_CHARACTERS], check.language, picture)

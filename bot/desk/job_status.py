@@ -1,10 +1,13 @@
 """A job's state, and that of its stages, in the desk's words."""
 
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, Literal
 
 from sqlalchemy import Row, Select, case, select
+from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.desk.tables import submissions, trash
 from tipline.core.domain.check import Check, Path
@@ -13,6 +16,7 @@ from tipline.core.jobs.tables import jobs
 
 State = Literal["pending", "processing", "completed", "failed", "trashed"]
 StageState = Literal["pending", "processing", "completed", "failed", "skipped"]
+JOB_ID = re.compile("[0-9a-f]{32}")
 STAGES = {"evidence": Stage.MATCH, "inference": Stage.RESEARCH, "pdf": Stage.REPORT}
 STATE = case(
     (trash.c.job_id.is_not(None), "trashed"),
@@ -48,8 +52,16 @@ def listed_jobs() -> Select[Any]:
 def progress_of(row: Row[Any]) -> Progress:
     check = Check.model_validate_json(row.result) if row.result else None
     stages = {name: _stage_state(row, stage, check) for name, stage in STAGES.items()}
-    text = check.wording if check else row.text or ""
+    text = check.wording or check.scam_text if check else row.text or ""
     return Progress(row.id, row.state, stages, row.added_at, row.label or "", text, check, row.report_id is not None)
+
+
+async def jobs_named(connection: AsyncConnection, details: Iterable[str]) -> dict[str, Progress | None]:
+    """Returns a job for each of these details of the history that is a job's id; None if it has been erased. The
+    history is kept for good, so it holds none of a message's words itself."""
+    ids = [detail for detail in details if JOB_ID.fullmatch(detail)]
+    rows = await connection.execute(listed_jobs().where(jobs.c.id.in_(ids)))
+    return dict.fromkeys(ids) | {row.id: progress_of(row) for row in rows}
 
 
 def _stage_state(row: Row[Any], stage: Stage, check: Check | None) -> StageState:

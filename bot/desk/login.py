@@ -34,7 +34,7 @@ class Login:
 
     async def _form(self, visit: PageRequest) -> web.Response:
         if visit.account:
-            return go_to("/desk")
+            return go_to(_own(visit.request.query.get("next", "")))
         visit = replace(visit, cookie=visit.cookie if len(visit.cookie) > 40 else secrets.token_urlsafe(32))
         return self._with_cookie(visit.show("login"), visit.cookie)
 
@@ -61,7 +61,14 @@ class Login:
             await connection.execute(
                 update(allowances).where(allowances.c.key.in_(limits)).values(spent=allowances.c.spent - 1)
             )
+        await self._keep_language(visit, cookie)
         return self._with_cookie(go_to(_own(visit.request.query.get("next", ""))), cookie)
+
+    async def _keep_language(self, visit: PageRequest, cookie: str) -> None:
+        """The account takes the sign-in page's language if that was picked there, or if it only has the default."""
+        account = await self.site.accounts.of_session(cookie)
+        if account and (account.language == "en" or visit.request.query.get("lang") == visit.language):
+            await self.site.accounts.choose_language(account.name, visit.language)
 
     async def _sign_out(self, visit: PageRequest) -> web.Response:
         await self.site.accounts.sign_out(visit.cookie)

@@ -7,12 +7,14 @@ from datetime import UTC, datetime
 from aiohttp import web
 from sqlalchemy import func, select
 
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download
+from tipline.bot.desk.job_status import jobs_named
+from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download, go_to
 from tipline.bot.tables import desk_requests
 from tipline.core.digest.spreadsheet import as_csv
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
-from tipline.core.rumours.queue import Filters, queue
+from tipline.core.rumours.queue import Filters, current_id, queue
+from tipline.core.rumours.search import rumour_number
 from tipline.core.rumours.tables import actions
 from tipline.core.text.language import LANGUAGES
 
@@ -41,6 +43,10 @@ class QueuePages:
         query = queue(_filters(visit), datetime.now(UTC)).offset((visit.page_number - 1) * PAGE_SIZE)
         async with self.site.database.reading() as connection:
             rows = (await connection.execute(query.limit(PAGE_SIZE + 1))).all()
+            # A rumour that is asked for by its number is found even outside the period and the filters.
+            number = None if rows else rumour_number(visit.request.query.get("q", ""))
+            if number and (found := await current_id(connection, number)):
+                return go_to(f"/desk/rumours/{found}")
             requests = await connection.scalar(select(func.count()).select_from(desk_requests))
         return visit.show("queue", rows=rows, choices=CHOICES, requests=requests)
 
@@ -69,7 +75,8 @@ class QueuePages:
     async def _history(self, visit: PageRequest) -> web.Response:
         query = select(actions).order_by(actions.c.id.desc()).offset((visit.page_number - 1) * PAGE_SIZE)
         async with self.site.database.reading() as connection:
-            return visit.show("history", rows=(await connection.execute(query.limit(PAGE_SIZE + 1))).all())
+            rows = (await connection.execute(query.limit(PAGE_SIZE + 1))).all()
+            return visit.show("history", rows=rows, jobs=await jobs_named(connection, (row.detail for row in rows)))
 
 
 def _filters(visit: PageRequest) -> Filters:

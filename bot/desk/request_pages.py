@@ -9,6 +9,7 @@ from sqlalchemy import delete, func, select
 from tipline.bot.channels.messages import Address
 from tipline.bot.conversation.notices import notice
 from tipline.bot.delivery.outbox import Outbox
+from tipline.bot.desk.later_changes import later_changes
 from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
 from tipline.bot.tables import desk_requests
 from tipline.core.domain.check import Check
@@ -52,9 +53,12 @@ class RequestPages:
         query = _OPEN.where(desk_requests.c.id == number_in(visit.field("request"))) if problem else page
         async with self.site.database.reading() as connection:
             rows = (await connection.execute(query)).all()
-        checks = {row.id: Check.model_validate_json(row.result) for row in rows if row.result}
+            checks = {row.id: Check.model_validate_json(row.result) for row in rows if row.result}
+            changes = await later_changes(connection, checks.values())
         status, why = (409, say(visit.language, f"desk.problem.{problem}")) if problem else (200, None)
-        return visit.show("requests", status, rows=rows, checks=checks, longest=LONGEST_ANSWER, problem=why)
+        return visit.show(
+            "requests", status, rows=rows, checks=checks, changes=changes, longest=LONGEST_ANSWER, problem=why
+        )
 
     async def _answer(self, visit: PageRequest) -> web.Response:
         lines = "\n".join(map(one_line, visit.field("answer").splitlines()))

@@ -20,7 +20,8 @@ from tipline.core.rumours.queue import VARIANTS_SHOWN, current_id, rumour
 from tipline.core.rumours.tables import actions, variants
 from tipline.core.text.catalogues import say
 from tipline.core.text.detection import detect
-from tipline.core.text.display import one_line, web_address
+from tipline.core.text.display import one_line
+from tipline.core.text.typed_links import typed_links
 
 LIMITS = {"claim": 500, "reason": 3000, "sources": 4000}
 Step = Callable[[PageRequest, Editor, int], Awaitable[tuple[int, Correction | None]]]
@@ -90,13 +91,12 @@ class RumourPages:
         return go_to(f"/desk/rumours/{rumour_id}")
 
     async def _publish(self, visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction]:
-        claim, reason, typed = one_line(visit.field("claim")), visit.field("reason"), visit.field("sources").split()
+        claim, reason, typed = one_line(visit.field("claim")), visit.field("reason"), visit.field("sources")
         if not (claim and reason and typed and visit.field("verdict") in SCORES):
             raise Objection("incomplete")
         if any(len(visit.field(name)) > limit for name, limit in LIMITS.items()):
             raise Objection("too_long")
-        sources = [web_address(f"https://{one}" if one.startswith("www.") else one.rstrip(",;")) for one in typed]
-        if not all(sources):
+        if not (sources := typed_links(typed)):
             raise Objection("source")
         draft = DeskVerdict(
             url=f"{self.site.address}/verdicts",
@@ -104,7 +104,7 @@ class RumourPages:
             claim=claim,
             verdict=Verdict(visit.field("verdict")),
             reason=reason,
-            sources=tuple(dict.fromkeys(filter(None, sources))),
+            sources=sources,
             language=detect(claim).language,
             date=datetime.now(self.site.zone).date(),
             pictured=bool(visit.field("pictured")),

@@ -4,7 +4,7 @@ it."""
 import hmac
 import re
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
 from importlib.resources import files
@@ -14,10 +14,13 @@ from zoneinfo import ZoneInfo
 from aiohttp import typedefs, web
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from multidict import MultiDict, MultiDictProxy
+from sqlalchemy.exc import SQLAlchemyError
 from yarl import URL
 
 from tipline.bot.desk.accounts import Account, Accounts
+from tipline.bot.desk.return_page import page_behind
 from tipline.bot.users.identity import Identity
+from tipline.core.failures import is_disk_full
 from tipline.core.reports import phrases
 from tipline.core.rumours.editing import Objection
 from tipline.core.storage.database import Database
@@ -26,6 +29,9 @@ from tipline.core.text.display import shortened, web_address
 from tipline.core.text.language import LANGUAGES, Language
 
 COOKIE = "tipline_desk"
+LANGUAGE_COOKIE = "tipline_desk_language"
+"""The language of the last page seen while signed in. It outlasts the session."""
+LANGUAGE_COOKIE_SECONDS = 365 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; font-src 'self'; img-src data:; form-action 'self'; "
@@ -50,6 +56,8 @@ class PageRequest:
     cookie: str
     """The session cookie, or a random one before signing in. Forms carry a keyed hash of it as their CSRF token."""
     form: Form
+    here: str
+    """The page that the visitor is on; for a form, the one that it was sent from."""
 
     @property
     def name(self) -> str:
@@ -57,7 +65,8 @@ class PageRequest:
 
     @property
     def language(self) -> Language:
-        asked = f"{self.request.query.get('lang', '')},{self.request.headers.get('Accept-Language', '')}"
+        chosen = f"{self.request.query.get('lang', '')},{self.request.cookies.get(LANGUAGE_COOKIE, '')}"
+        asked = f"{chosen},{self.request.headers.get('Accept-Language', '')}"
         accepted = re.findall(r"(?:^|,)\s*([a-z]+)", asked.lower())
         browsers: Language = next((language for code in accepted for language in LANGUAGES if language == code), "en")
         return self.account.language if self.account else browsers
@@ -84,7 +93,12 @@ class PageRequest:
             "languages": LANGUAGES,
         }
         page = self.site.templates.get_template(f"{template}.html").render(shared | values, moment=self._moment)
-        return web.Response(text=page, status=status, content_type="text/html", headers=HEADERS)
+        response = web.Response(text=page, status=status, content_type="text/html", headers=HEADERS)
+        if self.account:
+            response.set_cookie(
+                LANGUAGE_COOKIE, language, max_age=LANGUAGE_COOKIE_SECONDS, path="/desk", samesite="Lax"
+            )
+        return response
 
     def refuse(self, problem: str, status: int) -> web.Response:
         if problem == "missing":
@@ -129,12 +143,10 @@ class DeskSite:
             visit = await self._visit(request)
             cookie = visit.cookie
             if visit.account is None and not public:
-                return go_to(str(URL("/desk/login").with_query({"next": request.raw_path} if method == "GET" else {})))
+                return go_to(str(URL("/desk/login").with_query(next=visit.here)))
             if method == "POST":
                 try:
-                    visit = PageRequest(
-                        self, request, visit.account, cookie, await request.clone(client_max_size=largest).post()
-                    )
+                    visit = replace(visit, form=await request.clone(client_max_size=largest).post())
                 except web.HTTPRequestEntityTooLarge:
                     return visit.refuse("too_large", 413)
                 except (ValueError, LookupError):
@@ -147,6 +159,10 @@ class DeskSite:
                 return await handler(visit)
             except Objection as objection:
                 return visit.refuse(str(objection), 404 if str(objection) == "missing" else 409)
+            except SQLAlchemyError as error:
+                if not is_disk_full(error):
+                    raise
+                return visit.refuse("disk_full", 507)
 
         self.app.router.add_route(method, path, guarded)
         self.menu |= {path: menu} if menu else {}
@@ -154,7 +170,7 @@ class DeskSite:
     async def _visit(self, request: web.Request) -> PageRequest:
         cookie = request.cookies.get(COOKIE, "").encode("ascii", "replace").decode()
         account = await self.accounts.of_session(cookie) if cookie else None
-        return PageRequest(self, request, account, cookie, MultiDictProxy(MultiDict()))
+        return PageRequest(self, request, account, cookie, MultiDictProxy(MultiDict()), await page_behind(request))
 
     @web.middleware
     async def _wrong_address(self, request: web.Request, handler: typedefs.Handler) -> web.StreamResponse:

@@ -1,7 +1,6 @@
 """Messages that the desk or a newsroom's tool hands in. Nobody waits in a chat, so their checks are filed here."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -12,7 +11,7 @@ from tipline.core.domain.message import Message
 from tipline.core.jobs.records import Jobs
 from tipline.core.jobs.tables import jobs
 from tipline.core.loops import keep_doing
-from tipline.core.rumours.sightings import file, record
+from tipline.core.rumours.sightings import record, refile
 from tipline.core.rumours.weeks import STAFF
 from tipline.core.storage.database import Database
 
@@ -33,6 +32,7 @@ class Submissions:
         *,
         offline: bool,
         label: str = "",
+        rerun_of: str | None = None,
     ) -> str:
         """Queues a submission in the caller's transaction, and returns its job id. Each unfinished submission lowers
         the next one's priority, so that citizens go first."""
@@ -43,7 +43,7 @@ class Submissions:
         )
         job_id = await self.jobs.add(connection, message, offline=offline, priority=await connection.scalar(ahead) or 0)
         row = {"job_id": job_id, "account": account, "channel": channel, "label": label, "filed": False}
-        await connection.execute(insert(submissions).values(row))
+        await connection.execute(insert(submissions).values(**row, rerun_of=rerun_of))
         return job_id
 
     async def run(self) -> None:
@@ -64,4 +64,17 @@ class Submissions:
                 if row.channel:
                     await record(connection, check, row.job_id, row.channel, STAFF)
                 else:
-                    await file(connection, check, row.job_id, datetime.now(UTC))
+                    check = await _with_first_picture(connection, check, row.rerun_of)
+                    await connection.execute(
+                        update(jobs).where(jobs.c.id == row.job_id).values(result=check.model_dump_json())
+                    )
+                    await refile(connection, check, row.job_id)
+
+
+async def _with_first_picture(connection: AsyncConnection, check: Check, rerun_of: str | None) -> Check:
+    """Gives a re-run's check the preview that it was made from. A preview of that preview would be another variant."""
+    result = await connection.scalar(select(jobs.c.result).where(jobs.c.id == rerun_of))
+    if not (result and check.previews.sent):
+        return check
+    first = {"sent": Check.model_validate_json(result).previews.sent}
+    return check.model_copy(update={"previews": check.previews.model_copy(update=first)})

@@ -21,6 +21,7 @@ UNPRINTED: dict[str, Any] = {
     "previews": True,
     "only_mentions": True,
     "follow_up": True,
+    "scam_text": True,
     "cautions": {"__all__": {"confidence"}},
     "claims": {"__all__": {"accusation", "accuses"}},
 }
@@ -156,6 +157,8 @@ class Check(Outcome):
     previews: Previews = Previews()
     cautions: tuple[Caution, ...] = ()
     withheld: Withheld | None = None
+    scam_text: str = ""
+    """A scam as it was sent, with its links defanged, for the desk. Its claims are only a part of it."""
     who_would_know: str = ""
     """Whom to ask about a claim that is left unverified, in the reader's language."""
     only_mentions: bool = False

@@ -26,6 +26,7 @@ from tipline.core.research.finding import Finding
 from tipline.core.research.researcher import Researcher
 from tipline.core.safety.country_scope import scope_to_country
 from tipline.core.safety.cues import compile_cues
+from tipline.core.safety.links import defanged
 from tipline.core.safety.safeguards import Safeguards, localised
 from tipline.core.safety.screening import Screening
 from tipline.core.safety.warnings import with_listed_warnings
@@ -123,7 +124,9 @@ class Stages:
         check = conclude(checks, language, state.request.started, state.claims.matched, state.unread_links, unchecked)
         check = await self.attachments.attach(check, state.contents.attachments)
         check = check.model_copy(update={"handles": handles_in(state.request.message.text)})
-        return with_address_caution(self.safeguards.cautioned(state.screening, check, state.matchings))
+        check = with_address_caution(self.safeguards.cautioned(state.screening, check, state.matchings))
+        is_scam = state.screening.scam and not check.withheld
+        return check.model_copy(update={"scam_text": defanged(state.request.message.text)}) if is_scam else check
 
     def help_instead(self, state: CheckState) -> Check | None:
         """The answer to someone who needs help, and no check."""

@@ -14,11 +14,10 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
 from tipline.core.rumours.counts import between, reach, urgency, volume_by
+from tipline.core.rumours.search import found_by
 from tipline.core.rumours.tables import rumours, sightings, variants
-from tipline.core.text.folding import fold
 
 VARIANTS_SHOWN = 100
-MOST_SEARCH_WORDS = 12
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,7 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
     last = reach(between(now - 2 * period, now - period), *seen)
     senders_before = func.coalesce(last.c.senders, 0)
     own = variants.c.rumour_id == rumours.c.id
+    sighted = exists().where(sightings.c.variant_id == variants.c.id)
     wordings = (
         select(variants.c[name]).where(own, variants.c.text != "").order_by(variants.c.id).limit(1)
         for name in ("text", "masked")
@@ -83,7 +83,7 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
             this.c.last_seen,
             senders_before.label("senders_before"),
             *(query.scalar_subquery().label(query.selected_columns[0].name) for query in wordings),
-            select(func.count()).where(own).scalar_subquery().label("variants"),
+            select(func.count()).where(own, sighted).scalar_subquery().label("variants"),
         )
         .join(this, this.c.id == rumours.c.id)
         .outerjoin(last, last.c.id == rumours.c.id)
@@ -93,10 +93,7 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
 
 
 def _narrowed(filters: Filters) -> list[ColumnElement[bool]]:
-    conditions: list[ColumnElement[bool]] = []
-    if words := fold(filters.words).split()[:MOST_SEARCH_WORDS]:
-        holds_all = (variants.c.folded.contains(word, autoescape=True) for word in words)
-        conditions.append(rumours.c.id.in_(select(variants.c.rumour_id).where(*holds_all)))
+    conditions = [found_by(filters.words)] if filters.words.strip() else []
     if filters.status == "desk":
         conditions.append(rumours.c.id.in_(select(desk_verdicts.c.rumour_id)))
     elif filters.status:

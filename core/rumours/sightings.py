@@ -54,6 +54,15 @@ async def file(connection: AsyncConnection, check: Check, job_id: str | None, se
     return {await _variant(connection, check, claim, picture, job_id, seen_at) for claim in claims}
 
 
+async def refile(connection: AsyncConnection, check: Check, job_id: str) -> None:
+    """Like `file` for a check that nobody sent, such as a re-run's. It adds no variant."""
+    picture = picture_key(check.previews.sent) if check.previews.sent else None
+    for claim in check.claims or (check,):
+        key = f"{text_key(claim.wording) if claim.wording else ''}{picture or ''}"
+        if await connection.scalar(select(exists().where(variants.c.key == key))):
+            await _variant(connection, check, claim, picture, job_id, datetime.now(UTC))
+
+
 async def move(connection: AsyncConnection, variant_id: int, source: int, target: int) -> None:
     await connection.execute(update(variants).where(variants.c.id == variant_id).values(rumour_id=target))
     if not await connection.scalar(select(exists().where(variants.c.rumour_id == source))):

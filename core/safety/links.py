@@ -18,6 +18,7 @@ _ADDRESS = regex.compile(
     r"|(?:[\w-]{1,63}\.){1,8}[a-z]{2,24}(?![\w-]))(?::\d+)?(?:[/?#][^\s<>\"”]*)?",
     regex.I,
 )
+_DEFANGED = regex.compile(r"(?<![\w@\]-])(?=[\w-]{1,63}\[\.\])")
 _DISGUISES = [("rn", "m"), ("vv", "w"), ("0", "o"), ("1", "l"), ("i", "l"), ("3", "e"), ("4", "a"), ("5", "s")]
 _LOOKS_LATIN = regex.compile(r"[\p{Cyrillic}\p{Greek}]")
 _OPAQUE = regex.compile(r"(?=.*\d)(?=.*[A-Za-z])[\w=.-]{12,}|\d{6,}")
@@ -55,6 +56,11 @@ def defanged(text: str, spared: Collection[str | None] = ()) -> str:
     """Rewrites URLs as "example[.]com", which no app makes a link of. The rest of each URL is dropped, since it may
     hold a secret token."""
     return _ADDRESS.sub(lambda found: found[0] if found[0] in spared else _host_in(found[0]).replace(".", "[.]"), text)
+
+
+def refanged(text: str) -> str:
+    """Makes links again of the hosts that `defanged` left."""
+    return _DEFANGED.sub("https://", text).replace("[.]", ".")
 
 
 def is_look_alike(url: str) -> bool:

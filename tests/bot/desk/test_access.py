@@ -50,6 +50,37 @@ async def test_signing_in_leads_back_to_our_own_pages_only(bot, asked, reached):
         assert client.path == reached
 
 
+@pytest.mark.parametrize(
+    ("action", "referer", "reached"),
+    [
+        ("/desk/language", "/desk/jobs?state=failed", "/desk/jobs?state=failed"),
+        ("/desk/rumours/1/publish", "/desk/rumours/1/publish", "/desk/rumours/1"),
+        ("/desk/requests/answer", "", "/desk/requests"),
+        ("/desk/submit", "//elsewhere.example/", "/desk"),
+        ("/desk/submit", "http://[", "/desk/submit"),
+    ],
+)
+async def test_a_form_sent_after_the_session_lapsed_leads_back_to_its_page(bot, action, referer, reached):
+    async with visiting(bot.address) as client, client.session.post(action, headers={"Referer": referer}) as login:
+        assert (login.url.path, login.url.query["next"]) == ("/desk/login", reached)
+
+
+async def test_the_language_outlasts_the_session_and_the_sign_in_page(desk, database):
+    await desk.post("/desk/language", language="si")
+    await Accounts(database).set_password("ana", PASSWORD)
+    assert '<html lang="si">' in await desk.get("/desk/jobs") and desk.path == "/desk/login"
+    await desk.get(login := "/desk/login?next=/desk/jobs&lang=es")
+    assert '<html lang="es">' in await desk.post(login, name="ana", password=PASSWORD) and desk.path == "/desk/jobs"
+
+
+@pytest.mark.parametrize(("own", "browsers", "shown"), [("en", "es", "es"), ("si", "en", "si"), ("si", "es", "si")])
+async def test_a_browsers_language_replaces_only_the_default(bot, database, own, browsers, shown):
+    await Accounts(database).choose_language("ana", own)
+    async with visiting(bot.address) as client:
+        client.session.headers["Accept-Language"] = browsers
+        assert f'<html lang="{shown}">' in await client.post("/desk/login", name="ana", password=PASSWORD)
+
+
 async def test_accounts_are_made_on_the_command_line_and_a_new_password_ends_sessions(
     desk, database, tmp_path, monkeypatch, capsys
 ):

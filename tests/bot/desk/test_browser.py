@@ -5,10 +5,12 @@ from playwright.async_api import expect
 
 from tests.bot.desk.client import PASSWORD
 from tests.bot.keyboard import tab_to
+from tests.bot.stored import rows
 from tests.core.digest.week import CASH, PRIZE, a_week
 from tests.core.image_verification.drawn import photo, saved
 from tests.core.media_extraction.test_uploads import zipped
 from tests.core.rumours.seen import sight, unverified
+from tipline.bot.desk.tables import submissions
 from tipline.core.text.catalogues import say
 from tipline.core.text.language import LANGUAGES
 
@@ -55,7 +57,7 @@ async def test_a_verdict_is_found_and_published_with_the_keyboard_alone(page):
     assert (review["claimReviewed"], review["reviewBody"]) == (PRIZE, "No existe </script> esa ayuda.")
 
 
-async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, worker):
+async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, worker, database):
     files = {"1/query_cap.txt": "First", "1/a.jpg": saved(photo(1)), "2.txt": "Second", "broken.png": "no"}
     for text, name, data in (("A caption", "a.jpg", saved(photo(2))), ("", "many.zip", zipped(files).getvalue())):
         await page.get_by_role("link", name="Submit").click()
@@ -64,6 +66,8 @@ async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, 
         await page.get_by_role("button", name="Check", exact=True).click()
         await expect(page.locator("#state, [role=status]")).to_be_visible()
     await expect(page.get_by_role("alert")).to_contain_text("broken: The file is not a picture")
+    await page.reload()
+    assert len(await rows(database, submissions)) == 3
     sent = {job.message.text: len(job.message.attachments) for job in await worker.waiting_jobs()}
     assert sent == {"A caption": 1, "First": 1, "Second": 0}
     await page.goto("/desk?language=es&status=unverified")
