@@ -32,6 +32,7 @@ class _Progress(Value):
     built_from: tuple[int, str, str]
     change: int = 0
     optimised: int = 0
+    points: int = 0
     spaces: Sizes = {}  # noqa: RUF012 (pydantic copies it)
 
 
@@ -91,9 +92,8 @@ class EmbeddedIndex:
         optimise = change - progress.optimised >= OPTIMISE_AFTER
         with self._writing():
             spaces = await asyncio.to_thread(self._shards.save, optimise=optimise)
-            progress = progress.model_copy(
-                update={"change": change, "spaces": spaces} | ({"optimised": change} if optimise else {})
-            )
+            saved = {"change": change, "spaces": spaces, "points": await asyncio.to_thread(self._shards.point_count)}
+            progress = progress.model_copy(update=saved | ({"optimised": change} if optimise else {}))
             self._progress_file.write_text(progress.model_dump_json())
         return progress
 
@@ -110,7 +110,7 @@ class EmbeddedIndex:
         try:
             saved = _Progress.model_validate_json(self._progress_file.read_bytes())
             if saved.built_from == empty.built_from and saved.change <= last_change:
-                self._shards.open(saved.spaces)
+                self._shards.open(saved.spaces, saved.points)
                 return saved
         except FileNotFoundError:
             pass

@@ -18,6 +18,10 @@ SEGMENT_KB = 64_000
 """Of one space's vectors. It bounds the memory and the time that optimising takes, whatever the archive's size."""
 
 
+class PointsLost(Exception):
+    """A shard whose files were deleted loads without complaint, and without what they held."""
+
+
 class Shards:
     """One shard per kind of entry, so that each kind has its own n-gram rarities. A shard is created with its first
     entry."""
@@ -28,12 +32,14 @@ class Shards:
         self._shards: dict[str, qdrant.EdgeShard] = {}
         self._spaces: Sizes = {}
 
-    def open(self, spaces: Sizes) -> None:
-        """Opens the shards on disk. `spaces` is what `save` last returned."""
+    def open(self, spaces: Sizes, points: int) -> None:
+        """Opens the shards on disk. `spaces` is what `save` last returned, and `points` how many they then held."""
         with self._lock:
             for kind, sizes in spaces.items():
                 self._shards[kind] = qdrant.EdgeShard.load(str(self._folder / kind))
                 self._spaces[kind] = dict(sizes)
+        if self.point_count() < points:
+            raise PointsLost
 
     def apply(self, changes: Sequence[Stored]) -> None:
         with self._lock:
@@ -64,6 +70,10 @@ class Shards:
                     shard.optimize()
                 shard.flush()
             return {kind: dict(sizes) for kind, sizes in self._spaces.items()}
+
+    def point_count(self) -> int:
+        with self._lock:
+            return sum(shard.info().points_count for shard in self._shards.values())
 
     def clear(self) -> None:
         self.close()
@@ -101,9 +111,12 @@ class Shards:
             shard, self._spaces[kind][space] = self._shards[kind], size
             shard.update(qdrant.UpdateOperation.create_dense_vector(space, size, qdrant.Distance.Dot))
             # Only loading can say where a new space is to be kept.
+            points = shard.info().points_count
             shard.flush()
-            shard.close()
+            self._shards.pop(kind).close()
             self._shards[kind] = qdrant.EdgeShard.load(str(folder), _config(self._spaces[kind]))
+            if self._shards[kind].info().points_count < points:
+                raise PointsLost
 
 
 def _config(sizes: dict[str, int]) -> qdrant.EdgeConfig:

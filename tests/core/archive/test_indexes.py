@@ -83,13 +83,15 @@ async def test_a_picture_that_comes_later_is_found(settings, database, archive, 
     assert await found(search, "arroz plastico") == [RICE.url]
 
 
-@pytest.mark.parametrize("harm", ["delete", "damage", "none"])
+@pytest.mark.parametrize("harm", ["delete", "empty", "damage", "none"])
 async def test_the_index_comes_back_from_sql(settings, archive, qdrant, harm):
     await archive.add([RICE])
     async with open_search(settings, archive) as search:
         await search.catch_up()
     if harm == "delete":
         shutil.rmtree(settings.home / "index", ignore_errors=True)
+    for segment in (settings.home / "index").glob("*/segments/*") if harm == "empty" else ():
+        shutil.rmtree(segment)
     for file in (settings.home / "index" / "fact_check").rglob("*.json") if harm == "damage" else ():
         file.write_text("{")
     for name in qdrant.collections:
@@ -103,17 +105,16 @@ async def test_the_index_comes_back_from_sql(settings, archive, qdrant, harm):
 
 @pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
 @pytest.mark.parametrize("deleted", ["index", "index/fact_check/segments"])
+@pytest.mark.parametrize("first", [[RICE], [RICE, MANGOES]], ids=["a new space", "the same spaces"])
 async def test_an_open_index_that_is_deleted_is_rebuilt_for_the_searches_that_wait(
-    settings, archive, search, caplog, deleted
+    settings, archive, search, caplog, deleted, first
 ):
-    await archive.add([RICE])
+    await archive.add(first)
     await search.catch_up()
     shutil.rmtree(settings.home / deleted)
     await archive.add([BRIDGE])
     assert await asyncio.gather(found(search, "arroz plastico"), found(search, "Kelani")) == [[RICE.url], [BRIDGE.url]]
-    assert caplog.messages == [
-        "The index is damaged (Exception: No such file or directory); rebuilding it from the records."
-    ]
+    assert caplog.text.count("The index is damaged") == 1
 
 
 @pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
