@@ -107,4 +107,4 @@ async def test_a_waiting_job_says_what_it_waits_for(desk, database):
         assert "downloaded and prepared (openai/whisper-small)" in await desk.get(desk.path)
         awaited.clear()
         await beat()
-        assert 'role="status"' not in await desk.get(desk.path)
+        assert 'id="waiting"' not in await desk.get(desk.path)
