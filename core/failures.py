@@ -45,7 +45,7 @@ def _chain(error: BaseException | None) -> Iterator[BaseException]:
 
 def _code(error: BaseException) -> str | None:
     """Returns what the system, the database or a server said, from a closed set of codes."""
-    if isinstance(error, OSError) and error.errno in errno.errorcode:
+    if isinstance(error, OSError) and error.errno and error.errno in errno.errorcode:
         return os.strerror(error.errno)
     # Qdrant Edge and the tokenizers raise a bare Exception, with the system's error in its text.
     if type(error) is Exception and (found := RUST_OS_ERROR.search(str(error))):

@@ -67,7 +67,8 @@ class Heartbeats:
     async def awaited_models(self) -> str | None:
         """Names the models that some worker is downloading."""
         async with self._database.reading() as connection:
-            return await connection.scalar(select(func.max(workers.c.awaited_models)).where(_recent()))
+            names: str | None = await connection.scalar(select(func.max(workers.c.awaited_models)).where(_recent()))
+        return names
 
     async def _any(self, condition: ColumnElement[bool]) -> bool:
         async with self._database.reading() as connection:

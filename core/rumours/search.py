@@ -8,6 +8,7 @@ from tipline.core.rumours.tables import rumours, variants
 from tipline.core.text.folding import fold, words
 
 MOST_WORDS = 12
+SIGNS = re.compile("[%$€£₹]")
 NUMBERED = re.compile(r"\W*(?:#\s*|\S*/desk/rumours/)([0-9]{1,9})\W*")
 
 
@@ -22,6 +23,6 @@ def found_by(typed: str) -> ColumnElement[bool]:
     if (number := rumour_number(typed)) is not None:
         asked = rumours.alias()
         return rumours.c.id.in_(select(func.coalesce(asked.c.merged_into, asked.c.id)).where(asked.c.id == number))
-    wanted = (words(typed) or fold(typed).split())[:MOST_WORDS]
+    wanted = ([*words(typed), *SIGNS.findall(typed)] or fold(typed).split())[:MOST_WORDS]
     holds_all = (variants.c.folded.contains(word, autoescape=True) for word in wanted)
     return rumours.c.id.in_(select(variants.c.rumour_id).where(*holds_all))

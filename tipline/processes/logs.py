@@ -2,11 +2,12 @@
 
 import logging
 import threading
+from traceback import format_tb
 from typing import Literal
 
 from pythonjsonlogger.json import JsonFormatter
 
-from tipline.core.failures import report_of
+from tipline.core.failures import DISK_FULL, cause_of, is_disk_full
 from tipline.settings import SettingsGroup
 
 REPEAT_SECONDS = 60
@@ -59,6 +60,8 @@ def _discreet(record: logging.LogRecord) -> bool:
     if record.name == "aiohttp.server":
         record.msg, record.args = "A request failed", ()
     if record.exc_info and (error := record.exc_info[1]):
-        record.msg, record.args = report_of(error, record.getMessage().removesuffix(" failed")), ()
+        place = "".join(format_tb(error.__traceback__)).rstrip()
+        record.msg = DISK_FULL if is_disk_full(error) else f"{record.getMessage()} ({cause_of(error)}):\n{place}"
+        record.args = ()
         record.exc_info = record.exc_text = None
     return True
