@@ -88,7 +88,10 @@ class ReplySender:
         channel = self._channels.get(outgoing.address.channel) if outgoing else None
         name, pause = (channel.name, channel.pause_seconds(outgoing.address)) if channel and outgoing else ("none", 0.0)
         if delivery.unsure:
-            log.warning("A reply is being sent again, and may arrive twice: the outcome of its last try is unknown.")
+            log.warning(
+                "A reply is being sent again, and may arrive twice: the outcome of its last try is unknown.",
+                extra={"every_time": True},
+            )
             self._metrics.possible_duplicates.labels(name).inc()
         try:
             sent = await self._send(channel, outgoing)

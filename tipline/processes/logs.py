@@ -32,7 +32,8 @@ def start_logging() -> None:
 
 
 class RepeatFilter(logging.Filter):
-    """Passes the same warning or error once a minute, and says how many copies it left out."""
+    """Passes the same warning or error once a minute, and says how many copies it left out. A record with the
+    extra `every_time` always passes."""
 
     def __init__(self) -> None:
         super().__init__()
@@ -41,7 +42,7 @@ class RepeatFilter(logging.Filter):
         """When each text last passed, and the copies since."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        if record.levelno < logging.WARNING:
+        if vars(record).pop("every_time", False) or record.levelno < logging.WARNING:
             return True
         text = record.getMessage()
         with self._lock:

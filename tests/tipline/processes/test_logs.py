@@ -33,11 +33,12 @@ def test_a_json_log_has_one_object_a_line_and_nothing_private():
 def test_a_repeated_warning_passes_once_a_minute_with_a_count():
     repeats = RepeatFilter()
 
-    def passed(text, seconds, level=logging.ERROR):
-        record = logging.makeLogRecord({"msg": text, "levelno": level, "created": 1e9 + seconds})
+    def passed(text, seconds, level=logging.ERROR, **extra):
+        record = logging.makeLogRecord({"msg": text, "levelno": level, "created": 1e9 + seconds} | extra)
         return repeats.filter(record) and record.getMessage()
 
     assert [passed("Full.", seconds) for seconds in (0, 1, 59)] == ["Full.", False, False]
+    assert passed("Full.", 59, every_time=True) == "Full."
     assert passed("Another.", 59) == "Another."
     assert [passed("Full.", seconds) for seconds in (60, 200)] == ["Full. (Repeats left out: 2.)", "Full."]
     assert passed("Done.", 0, logging.INFO) == passed("Done.", 0, logging.INFO) == "Done."
