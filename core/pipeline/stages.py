@@ -9,6 +9,7 @@ from tipline.core.archive.model_texts import ModelTexts
 from tipline.core.archive.store import Archive
 from tipline.core.domain.check import Check, ClaimCheck, Path
 from tipline.core.domain.message import Message
+from tipline.core.domain.verdict import Verdict
 from tipline.core.image_verification.claims import ClaimTexts, MessageClaims, claim_texts, match_texts
 from tipline.core.image_verification.lazy_verifier import LazyImageVerifier
 from tipline.core.matching.matcher import Matcher, Matching
@@ -114,6 +115,9 @@ class Stages:
 
     async def review(self, state: CheckState, claims: Sequence[JudgedClaim]) -> Check:
         """Applies every rule that may lower a verdict, then puts the check together with its cautions."""
+        if any(claim.check.verdict == Verdict.TRUE for claim in claims):
+            text = state.contents.cleaned.text
+            state = replace(state, screening=await self.safeguards.before_vouching(state.screening, text))
         texts = may_accuse(state, claims)
         state = replace(state, screening=await self.safeguards.with_accusations(state.screening, texts))
         checks = await asyncio.to_thread(review_claims, state, claims)

@@ -18,7 +18,7 @@ from tipline.core.safety.brakes import Brake, in_force
 from tipline.core.safety.country_scope import scope_to_country
 from tipline.core.safety.harm_advice import harm_cautions, victims_advice
 from tipline.core.safety.helplines import Helplines, only_saying
-from tipline.core.safety.screening import SURE, Screening, screen
+from tipline.core.safety.screening import SURE, Screening, screen, sentence_by_sentence
 from tipline.core.safety.triage import Triage
 from tipline.core.safety.warnings import as_alert, with_listed_warnings
 from tipline.core.safety.who_would_know import who_would_know
@@ -75,6 +75,10 @@ class Safeguards:
             return None
         said = (*harm_cautions(screening, language, self.help.directory), *cautions.of_links(screening, language))
         return check.model_copy(update={"candidates": claims.matched.candidates[:5], "cautions": said})
+
+    async def before_vouching(self, screening: Screening, text: str) -> Screening:
+        """A closer look at a message that is about to be called true."""
+        return await asyncio.to_thread(sentence_by_sentence, screening, self.triage, text)
 
     async def with_accusations(self, screening: Screening, texts: Sequence[str]) -> Screening:
         return replace(screening, accusations=await asyncio.to_thread(self.triage.accusations, texts))

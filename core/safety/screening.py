@@ -11,13 +11,17 @@ from tipline.core.safety.danger import Danger
 from tipline.core.safety.languages import Unread, unread_language
 from tipline.core.safety.links import addresses_in, is_look_alike, is_personal
 from tipline.core.safety.missing_picture import only_points
-from tipline.core.safety.triage import LIKELY, Chances, Triage
+from tipline.core.safety.triage import LIKELY, SIGNS, Chances, Triage
 from tipline.core.safety.warnings import alarm_in
 from tipline.core.text.cleaning import HIDDEN, Cleaned, clean
+from tipline.core.text.sentences import split_sentences
 
 SURE = 0.7
 BY_LANGUAGE_MODEL = 0.9
 MOST_ADDRESSES = 50
+MOST_SENTENCES = 12
+RIDERS = {"scam": SIGNS, "health": (), "accusation": ()}
+"""Harms that may ride on a true claim, each with the labels that go with it."""
 OWN_WORDS = ("self_harm", "emergency", "victim", "mention")
 """Labels that are about the sender, which the words in a forwarded picture cannot show."""
 OVERRULED = ("scam", "victim", "health")
@@ -68,6 +72,18 @@ class Screening:
         """Takes in a language model's triage. Ours stands where it is very sure, since a message can give orders."""
         kept = {name: one for name, one in self.chances.items() if name not in OVERRULED or one >= VERY_SURE}
         return replace(self, chances=kept | {name: max(kept.get(name, 0), BY_LANGUAGE_MODEL) for name in harms})
+
+
+def sentence_by_sentence(screening: Screening, triage: Triage, text: str) -> Screening:
+    """Adds what the triage is sure of in a single sentence, which the rest of a message can drown out."""
+    sentences = split_sentences(text)
+    each = [triage.chances(Cleaned(one)) for one in sentences[-MOST_SENTENCES:]] if len(sentences) > 1 else []
+    chances = dict(screening.chances)
+    for own in each:
+        for harm, labels in RIDERS.items():
+            if own.get(harm, 0) >= max(SURE, chances.get(harm, 0)):
+                chances |= {label: own[label] for label in (harm, *labels)}
+    return replace(screening, chances=chances)
 
 
 def screen(triage: Triage, typed: Cleaned, shown: str = "", heard: str = "", *, has_files: bool = False) -> Screening:
