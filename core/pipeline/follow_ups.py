@@ -15,6 +15,7 @@ from tipline.core.models.text_classifier import TextClassifier, read_classifier
 from tipline.core.models.text_models import Embedder
 from tipline.core.pipeline.conclusion import conclude
 from tipline.core.pipeline.state import CheckState
+from tipline.core.safety.screening import SURE
 from tipline.core.text.detection import detect
 from tipline.core.text.transliteration import for_encoders
 
@@ -31,7 +32,7 @@ async def as_follow_up(state: CheckState, encoder: Embedder) -> Check | None:
         return None
     if screening.danger or screening.has_secret or screening.only_points:
         return None
-    if any(one.recognised for one in state.matchings):
+    if screening.shows("scam", SURE) or any(one.recognised for one in state.matchings):
         return None
     vector = await asyncio.to_thread(meaning, message.text, encoder)
     if (intent := intent_of(message.text, vector, _classifier())) is None:
