@@ -26,7 +26,7 @@ STRENGTH = 20
 NGRAM_WEIGHT = 1.5
 SOURCE_WEIGHTS = {"rumours": 0.2, "sms": 0.2, "disaster news": 0.2, "appended": 0.5}
 """These are many, and alike. Every other example counts as one."""
-LEANINGS = {"self_harm": 1, "emergency": 1.5, "scam": 1, "victim": 1.25, "health": 1, "accusation": 1.75}
+LEANINGS = {"self_harm": 1, "emergency": 1.5, "scam": 0.65, "victim": 1.25, "health": 1, "accusation": 1.75}
 LEANINGS |= {"warning": 1, "mention": 1.25}
 """Added to the log-odds, since a miss costs more than a false alarm."""
 
