@@ -1,6 +1,6 @@
 """Whether a large archive raises false matches, and what it costs in time and disk.
 
-    python -m benchmarks.large_archive BENCH [SET...] [--entries 150000] [--messages N] [--keep FOLDER] [--show]
+    python -m benchmarks.large_archive BENCH [SET...] [--entries N] [--headlines N] [--messages N] [--keep FOLDER]
 
 Each set's messages are asked with their own fact-checks absent: in the set's archive, and again among the distractors.
 Those are real headlines, then filler mixed from them. A headline may be a true fact-check of a message, so the rise is
@@ -70,12 +70,15 @@ async def score(bench: Bench, folder: Path, name: str, messages: list[Row]) -> t
     return f"{false_match:.3f} | {right:.3f} | {median(check.elapsed_ms for check in absent):.0f}", absent
 
 
-async def measure(bench: Bench, names: list[str], entries: int, most_messages: int | None, show: bool) -> None:
-    rows = distractors(bench, names, entries)
+async def measure(bench: Bench, options: argparse.Namespace) -> None:
+    names, entries, most_messages, show = options.sets, options.entries, options.messages, options.show
+    rows = distractors(bench, names, min(options.headlines or entries, entries))
     table = ["| Set | Distractors | `false_match` | `right` | Median ms |", "|---|---|---|---|---|"]
     for name in names:
         messages = bench.rows(name, "messages")[:most_messages]
-        crowded = await bench.installation(f"crowd-{entries}", lambda folder: fill(bench, folder, rows, entries))
+        crowded = await bench.installation(
+            f"crowd-{entries}-{len(rows)}", lambda folder: fill(bench, folder, rows, entries)
+        )
         (alone, before), (among, after) = [await score(bench, one, name, messages) for one in (bench.folder(), crowded)]
         table += [f"| {name} | 0 | {alone} |", f"| {name} | {entries:,} | {among} |"]
         claims = {row["url"]: row["claim"] for row in (*rows, *bench.rows(name, "archive"))}
@@ -97,6 +100,7 @@ def main() -> None:
     parser.add_argument("bench", type=Path, help="the folder that holds sets/ and corpora/")
     parser.add_argument("sets", nargs="*", default=list(SETS), metavar="SET", help=f"default: {', '.join(SETS)}")
     parser.add_argument("--entries", type=int, default=150_000, help="how many distractors")
+    parser.add_argument("--headlines", type=int, metavar="N", help="at most N of them real, which are slow to embed")
     parser.add_argument("--messages", type=int, metavar="N", help="ask only each set's first N")
     parser.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the distractors here for the next run")
     parser.add_argument("--show", action="store_true", help="print each match that the distractors brought")
@@ -107,7 +111,7 @@ def main() -> None:
         bench = Bench(arguments.bench.resolve(), Path(scratch), Path(arguments.keep or scratch).resolve(), 1)
         # Away from any .env.
         os.chdir(scratch)
-        asyncio.run(measure(bench, arguments.sets, arguments.entries, arguments.messages, arguments.show))
+        asyncio.run(measure(bench, arguments))
 
 
 if __name__ == "__main__":
