@@ -1,9 +1,10 @@
-"""The desk's work that needs the models: grouping rumours, and archiving its verdicts, wordings and ratings."""
+"""The desk's work that needs the models: grouping and rematching rumours, and archiving what editors decide."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
+from functools import partial
 
 from sqlalchemy import delete, exists, select, update
 
@@ -18,7 +19,9 @@ from tipline.core.jobs.tables import allowances, jobs
 from tipline.core.loops import keep_doing, until_first
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
+from tipline.core.pipeline.checker import Checker
 from tipline.core.rumours.grouping import Grouper
+from tipline.core.rumours.rematching import rematch_next
 from tipline.core.rumours.tables import variants
 from tipline.core.rumours.wordings import as_decided, mark_archived, unarchived
 from tipline.core.storage.database import Database
@@ -36,6 +39,7 @@ class DeskWork:
     archive: Archive
     gallery: Gallery
     grouper: Grouper
+    checker: Checker
 
     async def run(self) -> None:
         await until_first(
@@ -54,7 +58,8 @@ class DeskWork:
             async with self.database.reading() as connection:
                 rows = (await connection.execute(behind)).all() if ours else []
             for row in rows:
-                await self._store(DeskVerdict.model_validate_json(row.body), row.picture)
+                await self._store(verdict := DeskVerdict.model_validate_json(row.body), row.picture)
+                await self.grouper.mark_for_rematch(verdict.claim)
                 async with self.database.writing() as connection:
                     await connection.execute(
                         update(desk_verdicts).where(desk_verdicts.c.url == row.url).values(archived=row.revision)
@@ -88,12 +93,16 @@ class DeskWork:
     async def _group(self) -> float | None:
         """While someone waits for a match, only one variant a second."""
         someone_waits = exists().where(jobs.c.due_at.is_not(None), jobs.c.stage == Stage.MATCH)
+        waiting = exists().where(~variants.c.compared) | exists().where(variants.c.rematch)
         async with self.database.reading() as connection:
-            due, busy = (await connection.execute(select(exists().where(~variants.c.compared), someone_waits))).one()
+            due, busy = (await connection.execute(select(waiting, someone_waits))).one()
         if not due:
             return None
         async with self._turn("grouping") as ours:
-            return 0 if ours and await self.grouper.group_next() and not busy else None
+            return 0 if ours and (await self.grouper.group_next() or await self.rematch_next()) and not busy else None
+
+    async def rematch_next(self) -> bool:
+        return await rematch_next(self.database, partial(self.checker.check, match_only=True))
 
     @asynccontextmanager
     async def _turn(self, work: str) -> AsyncIterator[bool]:

@@ -1,10 +1,11 @@
 """Delivers a changed verdict wherever the old one went: followers, groups, and the PDFs that we host."""
 
 import asyncio
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cache, partial
 
-from sqlalchemy import ColumnElement, func, or_, select, update
+from sqlalchemy import ColumnElement, distinct, func, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.messages import Address
@@ -27,6 +28,12 @@ from tipline.core.rumours.tables import sightings
 
 
 @dataclass(frozen=True)
+class Audience:
+    followers: int
+    group_posts: int
+
+
+@dataclass(frozen=True)
 class Corrections:
     identity: Identity
     jobs: Jobs
@@ -42,6 +49,15 @@ class Corrections:
         await self._withdraw_reports(connection, correction, answered)
         await self._tell_followers(connection, correction, answered)
         await self._revise_groups(connection, correction, answered)
+
+    async def audience(
+        self, connection: AsyncConnection, wordings: Iterable[str], corrections: Sequence[Correction]
+    ) -> Audience:
+        """Counts the followers of these wording keys, and the group posts that these corrections would edit."""
+        followers = select(func.count(distinct(follows.c.sender))).where(self.follows.of_wordings(wordings))
+        revisions = [await self._in_groups(connection, one, self._answered(one)) for one in corrections]
+        edited = sum(address is not None for own in revisions for _, _, address in own)
+        return Audience(await connection.scalar(followers) or 0, edited)
 
     def announce(self) -> None:
         self.waiting.announce()
@@ -78,17 +94,26 @@ class Corrections:
     ) -> None:
         """Corrects the verdicts given in groups. The new check is stored on the job, which the group's weekly
         summary, /mute and later corrections read."""
+        for job_id, now, address in await self._in_groups(connection, correction, answered):
+            await connection.execute(update(jobs).where(jobs.c.id == job_id).values(result=now.model_dump_json()))
+            if address:
+                asker = Asker(address=address, language=now.language, occasion="correction")
+                if text := verdict(asker, now, await self.jobs.add(connection, now)):
+                    await self.outbox.add(connection, text.model_copy(update={"post": job_id, "about": job_id}))
+
+    async def _in_groups(
+        self, connection: AsyncConnection, correction: Correction, answered: ColumnElement[bool]
+    ) -> list[tuple[str, Check, Address | None]]:
+        """Returns each group's job that the correction changes, its new check, and the group if we posted there."""
         posted = (posts.c.job_id == jobs.c.id) & posts.c.sealed.is_not(None)
         in_groups = posts.c.sealed.is_not(None) | jobs.c.id.in_(select(group_sightings.c.job_id))
         query = select(jobs.c.id, jobs.c.result, posts.c.sealed).outerjoin(posts, posted).where(answered, in_groups)
+        found = []
         for row in (await connection.execute(query)).all():
-            if (now := revised(Check.model_validate_json(row.result), correction, self.desk_name)) is None:
-                continue
-            await connection.execute(update(jobs).where(jobs.c.id == row.id).values(result=now.model_dump_json()))
-            if row.sealed and (address := self.identity.unseal(Address, row.sealed)) and address.kind == "group":
-                asker = Asker(address=address, language=now.language, occasion="correction")
-                if text := verdict(asker, now, await self.jobs.add(connection, now)):
-                    await self.outbox.add(connection, text.model_copy(update={"post": row.id, "about": row.id}))
+            if now := revised(Check.model_validate_json(row.result), correction, self.desk_name):
+                address = self.identity.unseal(Address, row.sealed) if row.sealed else None
+                found.append((row.id, now, address if address and address.kind == "group" else None))
+        return found
 
     async def _tell_followers(
         self, connection: AsyncConnection, correction: Correction, answered: ColumnElement[bool]

@@ -10,21 +10,24 @@ from aiohttp import web
 from sqlalchemy import select
 
 from tipline.bot.desk.corrections import Corrections
+from tipline.bot.desk.merge_pages import merge_fingerprint
 from tipline.bot.desk.site import DeskSite, PageRequest, download, go_to, number_in
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import SCORES, DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
-from tipline.core.rumours.editing import Correction, Editor, Objection
+from tipline.core.rumours.editing import Correction, Objection
+from tipline.core.rumours.merging import Merger
 from tipline.core.rumours.queue import VARIANTS_SHOWN, current_id, rumour
-from tipline.core.rumours.tables import actions, variants
+from tipline.core.rumours.splitting import Regrouped
+from tipline.core.rumours.tables import actions, merges, variants
 from tipline.core.text.catalogues import say
 from tipline.core.text.detection import detect
 from tipline.core.text.display import one_line
 from tipline.core.text.typed_links import typed_links
 
 LIMITS = {"claim": 500, "reason": 3000, "sources": 4000}
-Step = Callable[[PageRequest, Editor, int], Awaitable[tuple[int, Correction | None]]]
+Step = Callable[[PageRequest, Merger, int], Awaitable[Regrouped]]
 
 
 @dataclass(frozen=True)
@@ -37,7 +40,8 @@ class RumourPages:
         self.site.page("GET", page, self._show)
         self.site.page("GET", "/desk/variants/{id:[0-9]{1,9}}/report.pdf", self._report)
         steps: dict[str, Step] = {"publish": self._publish, "retract": self._retract}
-        for name, step in (steps | {"merge": _merge, "split": _split, "unmatch": _unmatch}).items():
+        steps |= {"merge": _merge, "undo-merge": _undo_merge, "split": _split, "unmatch": _unmatch}
+        for name, step in steps.items():
             self.site.page("POST", f"{page}/{name}", partial(self._take, step))
 
     async def _show(self, visit: PageRequest, problem: str | None = None) -> web.Response:
@@ -49,11 +53,21 @@ class RumourPages:
             done = await connection.execute(
                 select(actions).where(actions.c.rumour_id == rumour_id).order_by(actions.c.id.desc())
             )
+            undoable = await connection.execute(
+                select(merges).where(merges.c.target == rumour_id).order_by(merges.c.id)
+            )
         if rumour_id != asked and not problem:
             return go_to(f"/desk/rumours/{rumour_id}")
         status, words = (422, say(visit.language, f"desk.problem.{problem}")) if problem else (200, None)
         return visit.show(
-            "rumour", status, rumour=found, rows=done.all(), problem=words, limits=LIMITS, verdicts=SCORES
+            "rumour",
+            status,
+            rumour=found,
+            rows=done.all(),
+            merges=undoable.all(),
+            problem=words,
+            limits=LIMITS,
+            verdicts=SCORES,
         )
 
     async def _report(self, visit: PageRequest) -> web.Response:
@@ -80,17 +94,17 @@ class RumourPages:
         """Runs one edit from a form. If it raises Objection, the page is shown again with what was typed."""
         try:
             async with self.site.database.writing() as connection:
-                rumour_id, correction = await step(
-                    visit, Editor(connection, visit.name), int(visit.request.match_info["id"])
+                rumour_id, corrections = await step(
+                    visit, Merger(connection, visit.name), int(visit.request.match_info["id"])
                 )
-                if correction:
+                for correction in corrections:
                     await self.corrections.make(connection, correction)
         except Objection as objection:
             return await self._show(visit, str(objection))
         self.corrections.announce()
         return go_to(f"/desk/rumours/{rumour_id}")
 
-    async def _publish(self, visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction]:
+    async def _publish(self, visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
         claim, reason, typed = one_line(visit.field("claim")), visit.field("reason"), visit.field("sources")
         if not (claim and reason and typed and visit.field("verdict") in SCORES):
             raise Objection("incomplete")
@@ -109,9 +123,9 @@ class RumourPages:
             date=datetime.now(self.site.zone).date(),
             pictured=bool(visit.field("pictured")),
         )
-        return rumour_id, await editor.publish(rumour_id, draft, _number(visit, "revision"), _numbers(visit, "seen"))
+        return rumour_id, [await editor.publish(rumour_id, draft, _number(visit, "revision"), _numbers(visit, "seen"))]
 
-    async def _retract(self, visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction]:
+    async def _retract(self, visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
         if not 0 < len(reason := visit.field("why")) <= LIMITS["reason"]:
             raise Objection("too_long" if reason else "no_reason")
         body = await editor.connection.scalar(
@@ -126,22 +140,26 @@ class RumourPages:
             "date": datetime.now(self.site.zone).date(),
         }
         draft = DeskVerdict.model_validate_json(body).model_copy(update=retracted)
-        return rumour_id, await editor.publish(rumour_id, draft, _number(visit, "revision"))
+        return rumour_id, [await editor.publish(rumour_id, draft, _number(visit, "revision"))]
 
 
-async def _merge(visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction | None]:
-    if (other := await current_id(editor.connection, number_in(visit.field("other")) or 0)) is None:
+async def _merge(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
+    if (other := await current_id(editor.connection, _number(visit, "other"))) is None:
         raise Objection("no_such_rumour")
+    if visit.field("previewed") not in ("", await merge_fingerprint(editor.connection, rumour_id, other)):
+        raise Objection("changed")
     return await editor.merge(other, rumour_id)
 
 
-async def _split(visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction | None]:
-    if not (chosen := _numbers(visit, "variant")):
-        raise Objection("split_all")
-    return await editor.split(rumour_id, chosen)
+async def _undo_merge(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
+    return await editor.undo_merge(rumour_id, _number(visit, "merge"))
 
 
-async def _unmatch(visit: PageRequest, editor: Editor, rumour_id: int) -> tuple[int, Correction]:
+async def _split(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
+    return await editor.split(rumour_id, _numbers(visit, "variant"))
+
+
+async def _unmatch(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
     return await editor.unmatch(rumour_id, _number(visit, "wrong"))
 
 

@@ -1,9 +1,9 @@
-"""People who asked to be told if a verdict changes. Each is told once."""
+"""People who asked to be told if a verdict changes. Each is told once, unless the desk gave the verdict."""
 
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-from sqlalchemy import ColumnElement, delete, insert, select
+from sqlalchemy import ColumnElement, delete, exists, insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.messages import Address
@@ -14,6 +14,7 @@ from tipline.bot.users.identity import Identity
 from tipline.bot.users.waiting import Waiting
 from tipline.core.archive.keys import text_key
 from tipline.core.domain.check import Check, Outcome
+from tipline.core.matching.tables import rulings
 from tipline.core.text.language import LANGUAGES
 
 # The archive may have changed between the check and the request to follow it.
@@ -66,6 +67,10 @@ class Follows:
                 if (await connection.execute(theirs)).rowcount and row.sender != asked_by:
                     asker = Asker(address=follow.address, language=follow.language, occasion="news")
                     await self._waiting.add(connection, check, asker)
+                    # An editor's merge gave these words their verdict, and may yet be undone.
+                    merged = exists().where(rulings.c.key == text_key(follow.claim), rulings.c.holds)
+                    if await connection.scalar(select(merged)):
+                        await self.add(connection, follow.address, row.origin, check)
 
     def of_wordings(self, keys: Iterable[str]) -> ColumnElement[bool]:
         """The follows of these claims, by their text keys, in any language."""

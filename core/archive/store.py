@@ -6,12 +6,12 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
-import numpy as np
 from sqlalchemy import ColumnElement, Row, delete, func, insert, or_, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive import tables
 from tipline.core.archive.keys import text_key, url_key
+from tipline.core.archive.packing import pack, unpack
 from tipline.core.archive.tables import Awaits, entries, images, model_texts, parts
 from tipline.core.archive.text_requests import is_new, request_again, request_texts, useful_texts
 from tipline.core.archive.vectors import Part, Vectoriser
@@ -286,11 +286,3 @@ def _entry(row: Row[Any]) -> Entry | None:
 def part_row(entry_id: int, number: int, part: Part) -> dict[str, Any]:
     vectors = {"multilingual": pack(part.multilingual), "english": pack(part.english)}
     return {"entry_id": entry_id, "number": number, "text": part.text, **vectors}
-
-
-def pack(vector: Matrix | None) -> bytes | None:
-    return None if vector is None else vector.astype("<f2").tobytes()
-
-
-def unpack(packed: bytes | None) -> Matrix | None:
-    return None if packed is None else np.frombuffer(packed, "<f2").astype(np.float32)

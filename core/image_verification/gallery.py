@@ -12,7 +12,8 @@ from PIL import Image
 from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.core.archive.store import KINDS, last_change, pack, unpack
+from tipline.core.archive.packing import pack, unpack
+from tipline.core.archive.store import KINDS, last_change
 from tipline.core.archive.tables import entries, images
 from tipline.core.domain.entries import Entry
 from tipline.core.image_verification.clip import Clip

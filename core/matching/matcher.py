@@ -87,8 +87,13 @@ class Matcher:
             return matching
         ruling = await self._rulings.on(text_key(matching.claim.text))
         neighbours = [one for one in matching.neighbours if one.fact_check.url not in ruling.barred]
+        overruled = await self._rulings.overruled({one.fact_check.url for one in matching.recognised} - ruling.barred)
+        neighbours = [
+            replace(one, relation=Relation.RELATED) if ruling.overrules or one.fact_check.url in overruled else one
+            for one in neighbours
+        ]
         if own := ruling.fact_check:
-            others = [replace(one, relation=Relation.RELATED) for one in neighbours if one.fact_check.url != own.url]
+            others = [one for one in neighbours if one.fact_check.url != own.url]
             neighbours = [Neighbour(own, checked_claim(own), Relation.SAME, VERBATIM), *others]
         return replace(matching, neighbours=tuple(neighbours))
 

@@ -20,9 +20,12 @@ desk_verdicts = Table(
     Column("folded", Text),
     Column("stands", Boolean),
     Column("changed_at", Moment, index=True),
+    # As in `body`. It names the rumour in the queue when no variant does.
+    Column("claim", Text),
 )
 
-# That a wording or a picture is, or is not, what a fact-check is about.
+# That a wording or a picture is, or is not, what a fact-check is about. The key may also be that of a publisher's
+# fact-check, which the desk's verdict at `url` has overruled.
 rulings = Table(
     "rulings",
     metadata,

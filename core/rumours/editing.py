@@ -1,4 +1,4 @@
-"""The desk's edits to a rumour. Each runs in the caller's writing transaction, and is recorded with its author."""
+"""The desk's edits to a verdict. Each runs in the caller's writing transaction, and is recorded with its author."""
 
 import secrets
 from base64 import b64decode
@@ -7,18 +7,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, delete, func, insert, select, update
+from sqlalchemy import Row, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.core.archive.keys import text_key
+from tipline.core.archive.keys import url_key
 from tipline.core.domain.check import Check
-from tipline.core.domain.verdict import Verdict
 from tipline.core.jobs.repeats import drop_repeats
 from tipline.core.matching.desk_verdicts import DeskVerdict, Revision
 from tipline.core.matching.tables import desk_verdicts, rulings
-from tipline.core.rumours.queue import fact_check_at
-from tipline.core.rumours.sightings import follow_check, move, new_rumour
-from tipline.core.rumours.tables import actions, rumours, sightings, variants
+from tipline.core.rumours.queue import current_id
+from tipline.core.rumours.settling import settle, standing_verdict
+from tipline.core.rumours.status import Status
+from tipline.core.rumours.tables import actions, variants
 
 
 class Objection(Exception):
@@ -59,13 +59,16 @@ class Editor:
         row, before = await self._verdict(rumour_id)
         if revision != (row.revision if row else 0) or not (draft.stands or (before and before.stands)):
             raise Objection("changed")
-        covered = await self._variants(rumour_id, variants.c.id.in_(seen) | variants.c.placed | (not draft.stands))
+        if await current_id(self.connection, rumour_id) != rumour_id:
+            raise Objection("changed")
+        covered = [one for one in await self._variants(rumour_id) if one.id in seen or one.placed or not draft.stands]
         picture = next(filter(None, map(_picture, covered)), None) if draft.pictured and draft.stands else None
         slug = row.slug if row else secrets.token_hex(6)
         earlier = (*before.earlier, Revision(verdict=before.verdict, date=before.date)) if before else ()
         url = row.url if row else f"{draft.url}/{slug}"
         verdict = draft.model_copy(update={"url": url, "earlier": earlier, "pictured": picture is not None})
         stored = {"body": verdict.model_dump_json(), "picture": picture, "revision": revision + 1} | verdict.listing()
+        stored["claim"] = verdict.claim
         if row:
             await self.connection.execute(update(desk_verdicts).where(desk_verdicts.c.url == url).values(stored))
         else:
@@ -75,110 +78,65 @@ class Editor:
         withdrawn = url if before and before.stands else None
         action = "retract" if not verdict.stands else "correct" if withdrawn else "publish"
         await note(self.connection, self.account, action, f"{verdict.fact_check.rating}: {verdict.reason}", rumour_id)
+        # An older check that is still on its way must not undo this.
+        await self._change(covered, placed=True, checked_at=datetime.now(UTC))
         await self._apply(rumour_id, verdict, covered)
         return Correction(covered, verdict, withdrawn)
 
-    async def merge(self, source: int, target: int) -> tuple[int, Correction | None]:
-        """Merges two rumours and returns the surviving one's id, with any correction. The one with a desk verdict
-        survives."""
-        (_, ours), (_, theirs) = await self._verdict(source), await self._verdict(target)
-        if source == target or (ours and ours.stands and theirs and theirs.stands):
-            raise Objection("same_rumour" if source == target else "two_verdicts")
-        if ours and (ours.stands or not theirs):
-            source, target, theirs = target, source, ours
-        await self._variants(target)
-        for variant in (moved := await self._variants(source)):
-            await self._place(variant, target)
-        for rumour_id in (source, target):
-            await note(self.connection, self.account, "merge", f"#{source} → #{target}", rumour_id)
-        if not (theirs and theirs.stands):
-            return target, None
-        await self._apply(target, theirs, moved)
-        return target, Correction(moved, theirs)
-
-    async def split(self, rumour_id: int, chosen: Collection[int]) -> tuple[int, Correction | None]:
-        """Moves the chosen variants to a new rumour and returns its id, with any correction. The desk's verdict does
-        not move with them."""
-        leaving = await self._variants(rumour_id, variants.c.id.in_(chosen))
-        if len(leaving) == len(await self._variants(rumour_id)):
-            raise Objection("split_all")
-        _, verdict = await self._verdict(rumour_id)
-        barred = verdict.url if verdict and verdict.stands else None
-        home = await self._set_apart(leaving, barred)
-        for own in (rumour_id, home):
-            await note(self.connection, self.account, "split", f"#{rumour_id} → #{home}", own)
-        return home, Correction(leaving, None, barred) if barred else None
-
-    async def unmatch(self, rumour_id: int, variant_id: int) -> tuple[int, Correction]:
-        """Marks a variant's match as being about another claim. Returns the id of the variant's new rumour, and the
-        correction."""
-        (variant,) = await self._variants(rumour_id, variants.c.id == variant_id)
-        if not variant.result or not (url := Check.model_validate_json(variant.result).match):
-            raise Objection("changed")
-        home = await self._set_apart([variant], url)
-        for own in (rumour_id, home):
-            await note(self.connection, self.account, "unmatch", url, own)
-        return home, Correction([variant], None, url)
-
-    async def _set_apart(self, leaving: Sequence[Row[Any]], barred: str | None) -> int:
-        first = select(func.min(sightings.c.seen_at)).where(sightings.c.variant_id.in_([one.id for one in leaving]))
-        home = await new_rumour(self.connection, await self.connection.scalar(first) or datetime.now(UTC))
-        fact_check = await fact_check_at(self.connection, barred)
-        for variant in leaving:
-            if barred:
-                # A picture that came alone was given the fact-check's words, which still match it.
-                borrowed = fact_check is not None and text_key(fact_check.claim) == variant.wording
-                if borrowed and not variant.picture:
-                    raise Objection("same_words")
-                for key in filter(None, (variant.picture, None if borrowed else variant.wording)):
-                    await self._rule(key, barred, holds=False)
-                cleared = {"result": None} | (dict.fromkeys(("text", "masked", "folded"), "") if borrowed else {})
-                cleared |= {"wording": None} if borrowed else {}
-                await self._change(variant, cleared | {"checked_at": datetime.now(UTC)})
-            await self._place(variant, home, with_verdict=not barred)
-        await drop_repeats(self.connection)
-        return home
-
     async def _apply(self, rumour_id: int, verdict: DeskVerdict, covered: Sequence[Row[Any]]) -> None:
-        status = {
-            "verdict": verdict.verdict,
-            "reviewed": verdict.stands,
-            "match": verdict.url if verdict.stands else None,
-        }
-        await self.connection.execute(update(rumours).where(rumours.c.id == rumour_id).values(status))
-        for variant in covered:
-            # An older check that is still on its way must not undo this.
-            await self._change(variant, {"checked_at": datetime.now(UTC), "placed": variant.placed or verdict.stands})
-            if variant.wording and verdict.stands:
-                await self._rule(variant.wording, verdict.url, holds=True)
-        if verdict.verdict == Verdict.UNVERIFIED:
+        """Changes the status of every variant that this verdict answers, in any rumour, and settles their rumours."""
+        now = Status(verdict=verdict.verdict, reviewed=True, match=verdict.url) if verdict.stands else Status()
+        touched = {rumour_id}
+        for column in (variants.c.own_status, variants.c.status):
+            answered = update(variants).where(column.contains(f'"{verdict.url}"', autoescape=True))
+            changed = answered.values({column: now.model_dump_json(), variants.c.rematch: True})
+            touched.update(await self.connection.scalars(changed.returning(variants.c.rumour_id)))
+        if verdict.stands:
+            await self._unbar(covered, [verdict.url])
+            await self._overrule(rumour_id)
+        for one in (rumour_id, *sorted(touched - {rumour_id})):
+            await settle(self.connection, one)
+        if not verdict.stands:
             await self.connection.execute(delete(rulings).where(rulings.c.url == verdict.url, rulings.c.holds))
         await drop_repeats(self.connection)
 
+    async def _overrule(self, rumour_id: int, *, former: Sequence[Row[Any]] = ()) -> None:
+        """Lets the rumour's verdict prevail, for a new wording that matches both, over the fact-checks that its
+        variants match by themselves, and no longer over those of its `former` ones."""
+        if verdict := await standing_verdict(self.connection, rumour_id):
+            ended = (rulings.c.key.in_(_own_matches(former)), rulings.c.url == verdict.url)
+            await self.connection.execute(delete(rulings).where(*ended))
+            placed = [one for one in await self._variants(rumour_id) if one.placed]
+            for key in _own_matches(placed) - {url_key(verdict.url)}:
+                await self._rule(key, verdict.url, holds=True)
+
     async def _rule(self, key: str, url: str, *, holds: bool) -> None:
-        replaced = (rulings.c.url == url) | (rulings.c.holds & holds)
-        await self.connection.execute(delete(rulings).where(rulings.c.key == key, replaced))
+        await self.connection.execute(delete(rulings).where(rulings.c.key == key, rulings.c.url == url))
         await self.connection.execute(insert(rulings).values(key=key, url=url, holds=holds))
 
-    async def _place(self, variant: Row[Any], rumour_id: int, *, with_verdict: bool = True) -> None:
-        await move(self.connection, variant.id, variant.rumour_id, rumour_id)
-        await self._change(variant, {"placed": True})
-        if variant.result and with_verdict:
-            await follow_check(self.connection, rumour_id, Check.model_validate_json(variant.result))
+    async def _unbar(self, covered: Sequence[Row[Any]], urls: Collection[str]) -> list[tuple[str, str]]:
+        """Lifts the rulings that part these wordings from these fact-checks, and returns each one's key and URL."""
+        bars = (rulings.c.key.in_([one.wording for one in covered]), rulings.c.url.in_(urls), ~rulings.c.holds)
+        lifted = await self.connection.execute(delete(rulings).where(*bars).returning(rulings.c.key, rulings.c.url))
+        return [(row.key, row.url) for row in lifted]
 
-    async def _change(self, variant: Row[Any], values: dict[str, Any]) -> None:
-        await self.connection.execute(update(variants).where(variants.c.id == variant.id).values(values))
+    async def _change(self, rows: Sequence[Row[Any]], **values: object) -> None:
+        await self.connection.execute(
+            update(variants).where(variants.c.id.in_([one.id for one in rows])).values(values)
+        )
 
-    async def _variants(self, rumour_id: int, *conditions: ColumnElement[bool]) -> Sequence[Row[Any]]:
-        query = select(variants).where(variants.c.rumour_id == rumour_id, *conditions).order_by(variants.c.id)
-        if not (rows := (await self.connection.execute(query)).all()):
-            raise Objection("changed")
-        return rows
+    async def _variants(self, rumour_id: int) -> Sequence[Row[Any]]:
+        query = select(variants).where(variants.c.rumour_id == rumour_id).order_by(variants.c.id)
+        return (await self.connection.execute(query)).all()
 
     async def _verdict(self, rumour_id: int) -> tuple[Row[Any] | None, DeskVerdict | None]:
         query = select(desk_verdicts).where(desk_verdicts.c.rumour_id == rumour_id)
         row = (await self.connection.execute(query)).first()
         return row, DeskVerdict.model_validate_json(row.body) if row else None
+
+
+def _own_matches(rows: Sequence[Row[Any]]) -> set[str]:
+    return {url_key(url) for one in rows if (url := Status.model_validate_json(one.own_status).match)}
 
 
 def _picture(variant: Row[Any]) -> bytes | None:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, exists, func, select
+from sqlalchemy import ColumnElement, Row, Select, Subquery, exists, func, literal, select, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.tables import entries
@@ -58,7 +58,12 @@ class Rumour:
     revision: int
     """The revision number of the desk's verdict; 0 before the first."""
     variants: list[Variant]
-    """The most widely sent first."""
+    """The most widely sent first. A rumour that the desk has ruled on may have none left."""
+
+    @property
+    def wording(self) -> str:
+        ruled_on = self.desk_verdict.claim if self.desk_verdict else ""
+        return next((one.text for one in self.variants if one.text), ruled_on)
 
 
 def queue(filters: Filters, now: datetime) -> Select[Any]:
@@ -66,6 +71,8 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
     period = timedelta(days=filters.days)
     seen = [sightings.c[name] == value for name in ("language", "channel") if (value := getattr(filters, name))]
     this = reach(sightings.c.seen_at >= now - period, *seen)
+    if not seen:
+        this = _with_unsent_verdicts(this, None if filters.status == "desk" else now - period)
     last = reach(between(now - 2 * period, now - period), *seen)
     senders_before = func.coalesce(last.c.senders, 0)
     own = variants.c.rumour_id == rumours.c.id
@@ -74,6 +81,7 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
         select(variants.c[name]).where(own, variants.c.text != "").order_by(variants.c.id).limit(1)
         for name in ("text", "masked")
     )
+    ruled_on = select(desk_verdicts.c.claim).where(desk_verdicts.c.rumour_id == rumours.c.id).scalar_subquery()
     urgent = (rumours.c.reviewed, urgency(this.c.senders, senders_before).desc(), this.c.sightings.desc())
     return (
         select(
@@ -82,7 +90,10 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
             this.c.senders,
             this.c.last_seen,
             senders_before.label("senders_before"),
-            *(query.scalar_subquery().label(query.selected_columns[0].name) for query in wordings),
+            *(
+                func.coalesce(query.scalar_subquery(), ruled_on).label(query.selected_columns[0].name)
+                for query in wordings
+            ),
             select(func.count()).where(own, sighted).scalar_subquery().label("variants"),
         )
         .join(this, this.c.id == rumours.c.id)
@@ -90,6 +101,23 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
         .where(*_narrowed(filters))
         .order_by(*([this.c.last_seen.desc()] if filters.newest_first else urgent), rumours.c.id.desc())
     )
+
+
+def _with_unsent_verdicts(seen: Subquery, since: datetime | None) -> Subquery:
+    """Adds the desk's verdicts that have no variant left, and so no sighting. They are still public."""
+    unsent = select(rumours.c.id, literal(0), literal(0), rumours.c.first_seen).where(
+        rumours.c.id.in_(select(desk_verdicts.c.rumour_id)),
+        rumours.c.reviewed,
+        ~exists().where(variants.c.rumour_id == rumours.c.id),
+        *([rumours.c.first_seen >= since] if since else []),
+    )
+    return union_all(select(seen), unsent).subquery()
+
+
+async def rumours_with_words(connection: AsyncConnection, words: str, most: int) -> list[int]:
+    """Searches as the queue does, but over all time, and returns the newest rumours' ids."""
+    query = select(rumours.c.id).where(rumours.c.merged_into.is_(None), *_narrowed(Filters(words)))
+    return [*await connection.scalars(query.order_by(rumours.c.id.desc()).limit(most))]
 
 
 def _narrowed(filters: Filters) -> list[ColumnElement[bool]]:
@@ -111,7 +139,8 @@ async def current_id(connection: AsyncConnection, rumour_id: int) -> int | None:
 async def rumour(connection: AsyncConnection, rumour_id: int) -> Rumour | None:
     own = variants.c.rumour_id == rumour_id
     whole, each = reach(own), reach(own, of=variants.c.id)
-    row = (await connection.execute(select(rumours, *whole.c[1:]).join(whole, whole.c.id == rumours.c.id))).first()
+    query = select(rumours, *whole.c[1:]).outerjoin(whole, whole.c.id == rumours.c.id).where(rumours.c.id == rumour_id)
+    row = (await connection.execute(query)).first()
     if row is None:
         return None
     listed = select(variants, each.c.sightings, each.c.senders).join(each, each.c.id == variants.c.id)
@@ -123,9 +152,9 @@ async def rumour(connection: AsyncConnection, rumour_id: int) -> Rumour | None:
         verdict=Verdict(row.verdict),
         reviewed=row.reviewed,
         first_seen=row.first_seen,
-        last_seen=row.last_seen,
-        sightings=row.sightings,
-        senders=row.senders,
+        last_seen=row.last_seen or row.first_seen,
+        sightings=row.sightings or 0,
+        senders=row.senders or 0,
         channels=await volume_by(connection, sightings.c.channel, of_its_variants),
         fact_check=await fact_check_at(connection, row.match),
         desk_verdict=DeskVerdict.model_validate_json(ruled.body) if ruled else None,

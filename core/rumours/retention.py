@@ -6,7 +6,7 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.rumours.counts import reach
-from tipline.core.rumours.tables import sightings, suggested_wordings, variants, week_keys
+from tipline.core.rumours.tables import merges, sightings, suggested_wordings, variants, week_keys
 from tipline.core.rumours.wordings import State
 
 COUNTS_KEPT = timedelta(days=400)
@@ -23,6 +23,7 @@ async def purge_rumours(connection: AsyncConnection, now: datetime, retention: t
     unapproved = suggested_wordings.c.state.in_([State.WAITING, State.DISMISSED])
     for statement in (
         delete(suggested_wordings).where(unapproved, suggested_wordings.c.suggested_at < old),
+        delete(merges).where(merges.c.merged_at < old),
         delete(week_keys).where(week_keys.c.ends_at <= now),
         delete(sightings).where(sightings.c.seen_at < now - max(COUNTS_KEPT, retention)),
         delete(variants).where(variants.c.checked_at < old, ~exists().where(seen)),

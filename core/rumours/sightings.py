@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-from sqlalchemy import exists, insert, select, update
+from sqlalchemy import Row, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.keys import picture_key, text_key
 from tipline.core.domain.check import Check, ClaimCheck, Outcome
 from tipline.core.domain.verdict import Verdict
-from tipline.core.matching.tables import desk_verdicts
+from tipline.core.matching.tables import desk_verdicts, rulings
+from tipline.core.rumours.settling import new_rumour, settle, standing_verdict
+from tipline.core.rumours.status import Status
 from tipline.core.rumours.tables import rumours, sightings, variants
 from tipline.core.rumours.weeks import Sender
 from tipline.core.text.folding import fold
@@ -64,29 +66,29 @@ async def refile(connection: AsyncConnection, check: Check, job_id: str) -> None
 
 
 async def move(connection: AsyncConnection, variant_id: int, source: int, target: int) -> None:
+    """Moves a variant. A rumour that this empties leads to the target from now on, unless the desk's verdict on it
+    stands. The caller settles both."""
     await connection.execute(update(variants).where(variants.c.id == variant_id).values(rumour_id=target))
     if not await connection.scalar(select(exists().where(variants.c.rumour_id == source))):
         first = await connection.scalar(select(rumours.c.first_seen).where(rumours.c.id == source))
         older = update(rumours).where(rumours.c.id == target, rumours.c.first_seen > first)
         await connection.execute(older.values(first_seen=first))
-        emptied = (rumours.c.id == source) | (rumours.c.merged_into == source)
-        await connection.execute(update(rumours).where(emptied).values(merged_into=target, match=None))
+        if not await standing_verdict(connection, source):
+            emptied = (rumours.c.id == source) | (rumours.c.merged_into == source)
+            await connection.execute(update(rumours).where(emptied).values(merged_into=target))
 
 
-async def new_rumour(connection: AsyncConnection, first_seen: datetime) -> int:
-    row = {"verdict": Verdict.UNVERIFIED, "reviewed": False, "first_seen": first_seen}
-    return int((await connection.execute(insert(rumours).values(row).returning(rumours.c.id))).scalar_one())
-
-
-async def follow_check(connection: AsyncConnection, rumour_id: int, claim: Outcome) -> None:
-    """Updates a rumour's verdict from its latest check. A check that found less does not undo what another wording's
-    check found."""
-    change = update(rumours).where(rumours.c.id == rumour_id)
-    if not claim.match:
-        change = change.where(~rumours.c.reviewed)
-        change = change if claim.verdict.decided else change.where(rumours.c.verdict == Verdict.UNVERIFIED)
-    values: dict[str, object] = {"verdict": claim.verdict, "reviewed": claim.reviewed}
-    await connection.execute(change.values(values | ({"match": claim.match} if claim.match else {})))
+async def take_answer(connection: AsyncConnection, variant: Row[Any], claim: Outcome) -> None:
+    """Stores what the chat now answers a variant, and moves it to its fact-check's rumour unless the desk placed it."""
+    ruled = exists().where(rulings.c.key == variant.wording, rulings.c.holds)
+    names = ("status",) if await connection.scalar(select(ruled)) else ("status", "own_status")
+    answered = dict.fromkeys(names, Status.of(claim).model_dump_json())
+    await connection.execute(update(variants).where(variants.c.id == variant.id).values(answered))
+    home = None if variant.placed else await _rumour_of_match(connection, claim)
+    if home and home != variant.rumour_id:
+        await move(connection, variant.id, variant.rumour_id, home)
+        await settle(connection, home)
+    await settle(connection, variant.rumour_id)
 
 
 async def _variant(
@@ -94,24 +96,21 @@ async def _variant(
 ) -> int:
     wording = text_key(claim.wording) if claim.wording else None
     key = f"{wording or ''}{picture or ''}"
-    columns = (variants.c[name] for name in ("id", "rumour_id", "check_id", "checked_at", "placed"))
+    columns = variants.c["id", "rumour_id", "wording", "check_id", "checked_at", "placed"]
     known = (await connection.execute(select(*columns).where(variants.c.key == key))).first()
     if known and (known.check_id == check.id or known.checked_at > check.checked_at):
         return int(known.id)
-    row, home = _described(check, claim) | {"job_id": job_id}, await _rumour_of_match(connection, claim)
+    row = _described(check, claim) | {"job_id": job_id, "rematch": False}
     if known is None:
         twins = select(variants.c.rumour_id).where(variants.c.wording == wording, ~variants.c.placed).limit(1)
-        home = home or (await connection.scalar(twins) if wording else None)
+        home = await _rumour_of_match(connection, claim) or (await connection.scalar(twins) if wording else None)
         row |= {"key": key, "wording": wording, "picture": picture, "compared": False, "placed": False}
-        row["rumour_id"] = home = home or await new_rumour(connection, now)
-        variant_id = (await connection.execute(insert(variants).values(row).returning(variants.c.id))).scalar_one()
+        row["rumour_id"] = home or await new_rumour(connection, now)
+        known = (await connection.execute(insert(variants).values(row).returning(*columns))).one()
     else:
-        variant_id, home = known.id, known.rumour_id if known.placed else home or known.rumour_id
-        await connection.execute(update(variants).where(variants.c.id == variant_id).values(row))
-        if home != known.rumour_id:
-            await move(connection, variant_id, known.rumour_id, home)
-    await follow_check(connection, home, claim)
-    return int(variant_id)
+        await connection.execute(update(variants).where(variants.c.id == known.id).values(row))
+    await take_answer(connection, known, claim)
+    return int(known.id)
 
 
 def _described(check: Check, claim: Outcome) -> dict[str, Any]:
@@ -131,12 +130,14 @@ def _described(check: Check, claim: Outcome) -> dict[str, Any]:
 
 
 async def _rumour_of_match(connection: AsyncConnection, claim: Outcome) -> int | None:
-    """Returns the rumour that already has one of the claim's deciding fact-checks. All of them count, since two
-    wordings may each match a different publisher first."""
-    if claim.match is None:
+    """Returns the rumour that already has one of the claim's deciding fact-checks. All that agree count, since
+    two wordings may each match a different publisher first."""
+    if Status.of(claim).match is None:
         return None
-    urls = {claim.match, *(source.url for source in claim.sources if claim.reviewed)}
-    ours = select(desk_verdicts.c.rumour_id).where(desk_verdicts.c.url == claim.match)
-    theirs = select(rumours.c.id).where(rumours.c.match.in_(urls)).order_by(rumours.c.id).limit(1)
+    cited = rumours.c.match.in_([source.url for source in claim.sources if claim.reviewed])
+    alike = (rumours.c.match == claim.match) | (cited & (rumours.c.verdict == claim.verdict))
+    ours = select(func.coalesce(rumours.c.merged_into, rumours.c.id)).join(desk_verdicts)
+    ours = ours.where(desk_verdicts.c.url == claim.match)
+    theirs = select(rumours.c.id).where(alike).order_by(rumours.c.id).limit(1)
     found: int | None = await connection.scalar(ours) or await connection.scalar(theirs)
     return found

@@ -4,6 +4,7 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.domain.check import Outcome
+from tipline.core.domain.evidence import Stance
 from tipline.core.domain.verdict import Verdict
 from tipline.core.rumours.tables import rumours
 from tipline.core.value import Value
@@ -18,7 +19,9 @@ class Status(Value):
 
     @classmethod
     def of(cls, claim: Outcome) -> "Status":
-        return cls(verdict=claim.verdict, reviewed=claim.reviewed, match=claim.match)
+        """A claim on which fact-checks disagree belongs with neither of them."""
+        disputed = claim.decided_by is None and any(source.stance == Stance.SUPPORTS for source in claim.sources)
+        return cls(verdict=claim.verdict, reviewed=claim.reviewed, match=None if disputed else claim.match)
 
 
 async def status_of(connection: AsyncConnection, rumour_id: int) -> Status:

@@ -16,12 +16,14 @@ from sqlalchemy import (
 
 from tipline.core.storage.schema import Moment, metadata
 
+UNVERIFIED = '{"verdict":"unverified","reviewed":false,"match":null}'
+
 rumours = Table(
     "rumours",
     metadata,
     Column("id", Integer, primary_key=True),
+    # These three are its `Status`, which only `settle` writes.
     Column("verdict", String(16), nullable=False),
-    # People gave the verdict: a publisher, or the desk.
     Column("reviewed", Boolean, nullable=False),
     Column("match", Text, index=True),
     Column("first_seen", Moment, nullable=False),
@@ -52,6 +54,24 @@ variants = Table(
     # The desk put it in its rumour, so nothing else moves it.
     Column("placed", Boolean, nullable=False),
     Column("vector", LargeBinary),
+    # `Status`es as JSON: what the chat answers it with, and what it would answer without the desk's ruling.
+    Column("status", Text, nullable=False, server_default=UNVERIFIED),
+    Column("own_status", Text, nullable=False, server_default=UNVERIFIED),
+    # Its status was set without a check, so a worker is to match it again.
+    Column("rematch", Boolean, nullable=False, server_default=false(), index=True),
+)
+
+# The merges that can still be undone.
+merges = Table(
+    "rumour_merges",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("source", Integer, nullable=False),
+    Column("target", Integer, nullable=False, index=True),
+    Column("body", Text, nullable=False),
+    Column("merged_at", Moment, nullable=False),
+    # A number that is used again would let a page left open undo another merge.
+    sqlite_autoincrement=True,
 )
 
 sightings = Table(

@@ -19,6 +19,7 @@ from tipline.bot.desk.intake_pages import IntakePages
 from tipline.bot.desk.job_pages import JobPages
 from tipline.bot.desk.login import Login
 from tipline.bot.desk.mail import Mailer, MailServer
+from tipline.bot.desk.merge_pages import MergePages
 from tipline.bot.desk.public_pages import PublicPages
 from tipline.bot.desk.queue_pages import QueuePages
 from tipline.bot.desk.recipient_pages import RecipientPages
@@ -48,7 +49,9 @@ def attach_desk(
     follows = Follows(identity, waiting, timedelta(days=settings.retention_days))
     Login(site).add_pages()
     QueuePages(site).add_pages()
-    RumourPages(site, Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)).add_pages()
+    corrections = Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)
+    RumourPages(site, corrections).add_pages()
+    MergePages(site, corrections).add_pages()
     RequestPages(site, parts.outbox).add_pages()
     WordingPages(site).add_pages()
     UnratedPages(site).add_pages()

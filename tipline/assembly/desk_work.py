@@ -11,4 +11,4 @@ from tipline.workers.desk import DeskWork
 def build_desk_work(settings: Settings, database: Database, checker: Checker) -> DeskWork:
     gallery = open_gallery(settings, database)
     grouper = Grouper(database, checker.matcher, checker.archive.vectoriser.models, gallery.fingerprinter)
-    return DeskWork(database, checker.archive, gallery, grouper)
+    return DeskWork(database, checker.archive, gallery, grouper, checker)

@@ -18,7 +18,7 @@ class Client:
 
     async def post(self, path, **fields):
         """With the hidden fields of the page that is open."""
-        hidden = re.findall(r'type="hidden" name="(csrf|revision|seen)" value="([^"]*)"', self.page)
+        hidden = re.findall(r'type="hidden" name="(csrf|revision|seen|other|previewed)" value="([^"]*)"', self.page)
         data = [
             *(pair for pair in hidden if pair[0] not in fields),
             *((name, str(one)) for name, one in fields.items()),

@@ -57,6 +57,19 @@ async def test_a_verdict_is_found_and_published_with_the_keyboard_alone(page):
     assert (review["claimReviewed"], review["reviewBody"]) == (PRIZE, "No existe </script> esa ayuda.")
 
 
+async def test_a_rumour_is_found_merged_after_a_preview_and_parted_again(page):
+    await page.get_by_role("link", name=CASH).click()
+    await page.get_by_role("link", name="Merge with another").click()
+    await page.get_by_role("searchbox").fill("ayuda")
+    await page.get_by_role("button", name="Search").click()
+    await page.get_by_role("link", name=PRIZE).click()
+    await expect(page.get_by_text("Followers who will be told: 0")).to_be_visible()
+    await page.get_by_role("button", name="Merge").click()
+    await expect(page.locator("label.claim")).to_have_text([CASH, PRIZE])
+    await page.get_by_role("button", name="Undo the merge").click()
+    await expect(page.locator("span.claim")).to_have_text([CASH])
+
+
 async def test_a_picture_and_a_zip_are_submitted_and_the_list_is_exported(page, worker, database):
     files = {"1/query_cap.txt": "First", "1/a.jpg": saved(photo(1)), "2.txt": "Second", "broken.png": "no"}
     for text, name, data in (("A caption", "a.jpg", saved(photo(2))), ("", "many.zip", zipped(files).getvalue())):
@@ -119,13 +132,14 @@ async def test_every_page_fits_a_phone_in_every_language_and_shows_markup_as_tex
         sender.send(words)
         await sender.answer()
     await sight(database, unverified(MARKUP), "ab")
+    merging = ("/rumours/5/merge?q=onerror", "/rumours/5/merge?other=6")
     for language in LANGUAGES:
         await page.get_by_role("button", name=say(language, f"desk.language.{language}")).click()
         await expect(page.locator("html")).to_have_attribute("lang", language)
         for path in ("/digest", "/digest/recipients", "/nowhere"):
             assert (await page.goto(f"/desk{path}")).ok == (path != "/nowhere")
             assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]
-        for path in ("/jobs", "/requests", "/submit", "/sources", "/history", "/rumours/5", "/rumours/6", ""):
+        for path in ("/jobs", "/requests", "/submit", "/sources", "/history", "/rumours/5", "/rumours/6", *merging, ""):
             assert (await page.goto(f"/desk{path}")).ok
             assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]
         await expect(page.get_by_role("heading")).to_have_text(say(language, "desk.menu.queue"))

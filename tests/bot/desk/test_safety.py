@@ -4,7 +4,7 @@ import pytest
 
 from tests.bot.stored import settled
 from tests.core.research.researching import BRIDGE, bridge_reports
-from tests.core.rumours.seen import sight, unverified
+from tests.core.rumours.seen import queued, sight, unverified
 from tests.waiting import eventually
 from tipline.core.text.catalogues import say
 
@@ -49,18 +49,23 @@ async def test_the_desk_hears_of_a_spike_once_and_one_person_makes_none(newsroom
     assert RUMOUR in page and "Onions" not in page
 
 
-async def test_the_desk_pulls_the_brake_and_releases_it(working, desk, checker, telegram):
+async def test_the_desk_pulls_the_brake_and_releases_it(working, desk, checker, telegram, database):
+    async def shows(verdict):
+        return [row.verdict for row in await queued(database)] == [verdict]
+
     async def answer():
         (person := telegram.person()).forward(BRIDGE)
         return (await person.answer()).text
 
     await checker.archive.add(bridge_reports())
     assert "TRUE" in await answer()
+    await eventually(lambda: shows("true"))
     await desk.get("/desk/brake")
     await desk.post("/desk/brake", topic="puente")
     assert desk.status == 422
     await desk.post("/desk/brake", topic="puente", pauses="on", notice_en="We are <b>asking</b>.")
     paused = await answer()
     assert "UNVERIFIED" in paused and "We are <b>asking</b>." in paused
+    await eventually(lambda: shows("unverified"))
     await desk.post("/desk/brake/release", brake=1)
     assert "TRUE" in await answer()
