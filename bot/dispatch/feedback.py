@@ -24,6 +24,7 @@ from tipline.core.domain.check import Check
 from tipline.core.jobs.job import Job, Stage
 from tipline.core.jobs.records import Jobs
 from tipline.core.reports.follow_up_answers import FOLLOW_UPS, answer_follow_up
+from tipline.core.rumours.standing import is_overturned
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,8 @@ class Feedback:
         if job is None or job.check is None:
             return notice(action.address, action.language, "which_verdict")
         if action.name in FOLLOW_UPS:
+            if any([await is_overturned(connection, job.check, claim) for claim in job.check.claims]):
+                return notice(action.address, language, "verdict_changed")
             reply = answer_follow_up(action.name, job.check)
             return Text(
                 address=action.address, language=job.check.language, reply=reply, about=job.id, has_report=False

@@ -1,6 +1,7 @@
 """The cache of models that have been downloaded and converted. A model that is absent or damaged is made anew."""
 
 import logging
+import os
 import shutil
 import subprocess
 import sys
@@ -93,9 +94,17 @@ def _loaded(folder: Path, load: Callable[[Path], Model]) -> Model:
 
 
 def _convert(name: str, converter: Sequence[str], draft: Path) -> None:
+    """Keeps no download once it is converted, unless the machine's own hub cache held it already."""
+    from huggingface_hub.constants import HF_HUB_CACHE
+
+    # Beside the draft, so that an interrupted download is resumed.
+    download = draft.with_suffix(".download")
+    is_held = (Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}").exists()
+    environment = None if is_held else os.environ | {"HF_HUB_CACHE": str(download)}
     # -P keeps a `tipline` folder in the working directory from shadowing ours.
     command = [sys.executable, "-P", "-m", *converter, name, str(draft)]
-    result = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    result = subprocess.run(command, env=environment, capture_output=True, text=True, errors="replace", check=False)
     if result.returncode:
         cause = result.stderr.strip().rpartition("\n")[2][:160].rstrip(".") or "out of memory?"
         raise TiplineError(f"Cannot download the model {name} ({cause}); check its name, the disk and the connection.")
+    shutil.rmtree(download, ignore_errors=True)

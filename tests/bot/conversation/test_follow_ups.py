@@ -50,6 +50,12 @@ async def test_questions_about_a_verdict_are_answered_and_none_loses_the_subject
     assert OVENS.claim in await chat("is it true?")
 
 
+async def test_a_verdict_that_has_changed_is_not_defended(chat, checker):
+    await chat(OVENS.claim, forwarded=True)
+    await checker.archive.add([published("ovens", OVENS.claim, "true")])
+    assert await chat("are you sure?") == phrase("en", "verdict_changed")
+
+
 async def test_a_change_of_language_gives_the_last_answer_again(chat):
     await chat(OVENS.claim, forwarded=True)
     answer = await chat("en español por favor")

@@ -30,6 +30,13 @@ def test_a_truncated_model_is_exported_again(models, original, tmp_path, caplog)
     assert np.allclose(vectors, models.english.embed(TEXTS), atol=0.02) and "making it again" in caplog.text
 
 
+def test_only_the_export_of_a_download_is_kept(models, tmp_path, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_CACHE", str(tmp_path / "hub"))
+    monkeypatch.setenv("HF_HUB_CACHE", str(tmp_path / "hub"))
+    assert Embedder(models.english.name, tmp_path).embed(TEXTS).shape == (1, 384)
+    assert [*tmp_path.rglob("model.onnx")] and not [*tmp_path.rglob("*.safetensors")]
+
+
 @pytest.mark.parametrize("file", ["model.onnx", "words", "tokenizer.json", "pieces.db", "facts.json"])
 def test_the_loss_of_any_files_end_is_noticed(models, original, tmp_path, monkeypatch, file):
     cut_short(original, tmp_path, file)
