@@ -15,6 +15,7 @@ from tipline.core.reports.follow_up_answers import FOLLOW_UPS
 
 Command = tuple[str, str]
 CHECK = ("check", "")
+ALWAYS_ANSWERED = ("person", "forget", "help")
 
 
 def if_follow_up(message: Incoming, subject: Content | None) -> Incoming | None:
@@ -26,8 +27,12 @@ def if_follow_up(message: Incoming, subject: Content | None) -> Incoming | None:
 
 
 def understood(asker: Asker, intent: str | None) -> Incoming | None:
-    """Beside a forward, only a choice of language needs an answer of its own."""
-    if intent is None or asker.said is None or (asker.aside and not language_named(intent)):
+    """Beside a forward, a question is about that forward, and its verdict is the answer."""
+    if (
+        intent is None
+        or asker.said is None
+        or (asker.aside and intent not in ALWAYS_ANSWERED and not language_named(intent))
+    ):
         return None
     return asker.said.model_copy(update={"intent": intent})
 
@@ -42,7 +47,7 @@ def commands_for(message: Incoming, memory: Memory) -> list[Command]:
     if language := language_named(intent):
         # The last answer is given again, in the new language.
         return [("language", language), *([CHECK] if memory.last else [])]
-    if intent in FOLLOW_UPS and (message.quoted or memory.waiting):
+    if intent in FOLLOW_UPS and (message.quoted or (memory.waiting and not memory.last_job)):
         # It is about a message that has no verdict yet.
         return [CHECK]
     return [("erase" if intent == "forget" else intent, message.content.text if intent in TO_THE_DESK else "")]

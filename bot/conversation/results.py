@@ -6,6 +6,7 @@ from tipline.bot.channels.messages import Address, Button, Outgoing, Report, Tex
 from tipline.bot.conversation.answers import answer_buttons
 from tipline.bot.conversation.notices import notice, paragraphs, phrase
 from tipline.bot.conversation.turn import Asker
+from tipline.core.domain.caution import IN_NEED
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports.card.eligibility import NoCard, card_claim
@@ -43,6 +44,7 @@ def verdict(asker: Asker, check: Check, job_id: str) -> Text | None:
         reply=replies[0],
         shorter=replies[1:],
         summary=summary,
+        urgent=_is_urgent(check),
         buttons=_buttons(asker, check, job_id),
         about=job_id,
         has_report=check.has_report,
@@ -86,14 +88,18 @@ def _composed(content: str, rooms: tuple[Room, ...]) -> tuple[tuple[Reply, ...],
     return tuple(compose_reply(check, room) for room in rooms), summarise(check)
 
 
+def _is_urgent(check: Check) -> bool:
+    return check.withheld in IN_NEED or any(caution.kind == "danger" for caution in check.cautions)
+
+
 def _is_brief(asker: Asker) -> bool:
     return asker.address.kind != "private" or asker.occasion == "alert"
 
 
 def _nothing_to_check(asker: Asker, check: Check, job_id: str) -> Text | None:
-    if asker.aside and not (check.cautions or check.withheld in ("danger", "scam")):
+    if asker.aside and not (check.cautions or check.withheld in IN_NEED):
         return None
-    if asker.media and not (check.cautions or check.withheld in ("danger", "scam", "language")):
+    if asker.media and not (check.cautions or check.withheld in (*IN_NEED, "language")):
         return notice(asker.address, check.language, f"cannot_read.{asker.media}")
     unheard = not _is_brief(asker) and any(file.problem == "sinhala_speech" for file in check.media)
     is_subject = unheard or check.warns_of_harm
@@ -106,7 +112,7 @@ def _nothing_to_check(asker: Asker, check: Check, job_id: str) -> Text | None:
         about=job_id if is_subject else None,
         has_report=not is_subject,
         otherwise=asker.otherwise,
-        urgent=check.withheld == "danger",
+        urgent=_is_urgent(check),
     )
 
 

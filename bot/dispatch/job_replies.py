@@ -25,6 +25,7 @@ from tipline.bot.users.identity import Identity
 from tipline.bot.users.preferences import SenderPreferences
 from tipline.bot.users.sighting_counter import SightingCounter
 from tipline.bot.users.waiting import Waiting
+from tipline.core.domain.caution import IN_NEED
 from tipline.core.domain.check import Check, Path
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.tables import jobs
@@ -125,7 +126,7 @@ class JobReplies:
                 answered.append((asker, check, row.job_id))
                 if text and text.about and asker.address.kind == "private":
                     last_jobs[row.sender] = row.job_id
-                if check.withheld in ("danger", "scam") and asker.address.kind == "private":
+                if check.withheld in IN_NEED and asker.address.kind == "private":
                     in_need.add(row.sender)
                 self.metrics.checks.labels(check.path, check.verdict).inc()
                 self.metrics.answer_seconds.labels(check.path).observe((datetime.now(UTC) - row.since).total_seconds())

@@ -53,7 +53,9 @@ class FairUse:
         if languages and (always or await take(connection, told, 1, 1, _after(TOLD_EVERY))):
             texts.append(notice(message.address, languages[0], "too_many"))
         actions = [action for action in turn.actions if action not in dropped]
-        return replace(turn, requests=turn.requests[:requests], texts=texts, actions=actions)
+        # A refused message has not been triaged, and may hold words that must not be kept.
+        memory = replace(turn.memory, last=None) if requests < len(turn.requests) else turn.memory
+        return replace(turn, memory=memory, requests=turn.requests[:requests], texts=texts, actions=actions)
 
     async def allow_helplines(self, connection: AsyncConnection, message: Incoming) -> bool:
         """No limit that a person could reach applies. This one stops a script from running up the bill."""

@@ -8,6 +8,8 @@ Topic = Literal["hazard", "curfew", "closure", "voting"]
 """The subject of a warning or public notice."""
 Withheld = Literal["danger", "scam", "accusation", "language", "picture"]
 """Why a message gets no ordinary answer, and no PDF. With "scam", its sender has fallen for one."""
+IN_NEED = ("danger", "scam")
+"""Withheld because the sender needs help. Their words are erased."""
 VERY_SURE = 0.97
 """A confidence at which the bot may speak unasked."""
 HARMS = ("danger", "scam", "health")

@@ -32,7 +32,7 @@ async def as_follow_up(state: CheckState, encoder: Embedder) -> Check | None:
         return None
     if screening.danger or screening.has_secret or screening.only_points:
         return None
-    if screening.shows("scam", SURE) or any(one.recognised for one in state.matchings):
+    if screening.shows("scam", SURE) or screening.shows("health") or any(one.recognised for one in state.matchings):
         return None
     vector = await asyncio.to_thread(meaning, message.text, encoder)
     if (intent := intent_of(message.text, vector, _classifier())) is None:

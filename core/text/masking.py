@@ -28,8 +28,8 @@ _NOT_PERSONAL = regex.compile(
     r"|[1-9]\d{0,2}(?:[. ]?\d{3})?(?:[. ]?000){2,}|[1-9]\d?[. ]?\d00[. ]?000|[1-9]\d?\.\d{3}\.\d{3}"
 )
 _CODE_WORD = (
-    r"(?:\b(?:codes?|otp|pin|nip|cvv|cvc|passcode|password|c[oó]digo|clave|contraseña|kethaya|murapadaya|verifica\w+)\b"
-    r"|(?:කේත|මුරපද|කෝඩ්|පින්|ඕටීපී)\S*)"
+    r"(?:\b(?:(?<!(?:penal|zip|postal|area) )codes?|c[oó]digo(?! (?:penal|postal|civil))|otp|pin|nip|cvv|cvc|passcode"
+    r"|password|clave|contraseña|kethaya|murapadaya|verification|verificación)\b|(?:කේත|මුරපද|කෝඩ්|ඕටීපී)\S*|පින්(?!\w))"
 )
 _ID_WORD = (
     r"(?:\b(?:nic|id|dni|nie|ssn|c[eé]dula|cuil|passport|pasaporte|identity|identidad|card|tarjeta)\b"
@@ -40,20 +40,23 @@ _NOT_AN_AMOUNT = r"(?<![$€£]|\b(?:rs|lkr|usd|රු)\.? ?)(?!\d*000\b)"
 _LONG_CODE = rf"{_NOT_AN_AMOUNT}(?:(?:[A-Z]-)?\d{{5,8}}|\d{{3}}[ -]\d{{3}})"
 _SECRETS = {
     "card": rf"(?!{_YEAR}\W{_YEAR})[2-6]\d{{3}}(?:(?:[ .-]?\d{{4}}){{3}}|[ -]?\d{{6}}[ -]?\d{{5}})(?<!0{{6}})",
+    "CVV after a card": r"(?<=\d{4}[ .-]?\d{4}[ .-]?\d{4}[ .-]?\d{4},? )\d{3}",
     "Sri Lankan NIC": rf"\d{{9}} ?[VX]|{_YEAR}[0-35-8]\d{{7}}(?<!0{{6}})",
     "Spanish DNI or NIE": r"(?:[XYZ]-?\d{7}|\d{8})-?[A-Z]",
     "Mexican CURP": r"[A-Z]{4}\d{6}[HM][A-Z]{5}\w\d",
     "social security number": r"\d{3}-\d\d-\d{4}",
     "named number": rf"(?<={_ID_WORD}{_IS})(?:[A-Z]{{0,2}}\d{{6,19}}|\d{{1,3}}(?:\.\d{{3}}){{2,3}})(?<!000)",
-    "named code": rf"(?<={_CODE_WORD}{_IS})(?:\d{{3,8}}(?: \d{{3}})?|(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d@#]{{5,30}})(?<!00)",
+    "named code": rf"(?<={_CODE_WORD}{_IS})\d{{3,8}}(?: \d{{3}})?(?!(?<=00) \w)",
+    "named password": rf"(?<={_CODE_WORD}{_IS})(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d@#]{{5,30}}",
     "code near its name": rf"(?<={_CODE_WORD}.{{0,60}}){_LONG_CODE}|{_LONG_CODE}(?=.{{0,60}}{_CODE_WORD})",
-    "short code first": rf"\d{{4}}(?= (?:is your|es tu|es su) .{{0,30}}{_CODE_WORD})",
+    "short code first": rf"\d{{4}}(?= (?:is your|as your|es [ts]u|como [ts]u) .{{0,30}}{_CODE_WORD})",
+    "short code last": rf"(?<={_CODE_WORD}[^.!?]{{0,40}}(?: is| es|:) ){_NOT_AN_AMOUNT}(?!{_YEAR})\d{{4}}(?! ?\w)",
 }
 _SECRET = regex.compile(
     # It is a whole token, and no part of a link, a date or a longer figure.
-    r"(?=[A-Z@#-]{0,30}\d)(?<![\w/+]|[?&]\w{1,30}=|\d[.,\p{Pd}]|\d (?=\d{3}\b))"
+    r"(?=[A-Z@#-]{0,30}\d)(?<![\w/+]|[?&]\w{1,30}=|\d[.,\p{Pd}]|(?<!\d{3})\d (?=\d{3}\b))"
     rf"(?:{'|'.join(_SECRETS.values())})"
-    r"(?![\w%]|[.,\p{Pd}]\d| \d{3}\b)",
+    r"(?![A-Z\d%]|[.,\p{Pd}]\d|(?<!\d{4}) \d{3}\b)",
     regex.I | regex.S,
 )
 

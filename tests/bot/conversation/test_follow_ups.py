@@ -50,8 +50,10 @@ async def test_questions_about_a_verdict_are_answered_and_none_loses_the_subject
     assert OVENS.claim in await chat("is it true?")
 
 
-async def test_a_verdict_that_has_changed_is_not_defended(chat, checker):
-    await chat(OVENS.claim, forwarded=True)
+@pytest.mark.parametrize("text", [OVENS.claim, f"It is a hoax that {OVENS.claim.lower()}"])
+async def test_a_verdict_that_has_changed_is_not_defended(chat, checker, text):
+    await chat(text, forwarded=True)
+    assert OVENS.publisher in await chat("are you sure?")
     await checker.archive.add([published("ovens", OVENS.claim, "true")])
     assert await chat("are you sure?") == phrase("en", "verdict_changed")
 
