@@ -30,6 +30,7 @@ ARCHIVING_SECONDS = 0.3
 GROUPING_SECONDS = 1.0
 WORDINGS_SECONDS = 1.0
 RATINGS_SECONDS = 1.0
+OVERRIDES_SECONDS = 0.5
 TURN = timedelta(seconds=60)
 
 
@@ -46,6 +47,7 @@ class DeskWork:
             keep_doing(self.archive_verdicts, ARCHIVING_SECONDS),
             keep_doing(self.archive_wording, WORDINGS_SECONDS),
             keep_doing(UnratedEntries(self.database, self.archive).store_editor_ratings, RATINGS_SECONDS),
+            keep_doing(self._apply_overrides, OVERRIDES_SECONDS),
             keep_doing(self._group, GROUPING_SECONDS),
         )
 
@@ -81,6 +83,9 @@ class DeskWork:
                 async with self.database.writing() as connection:
                     await mark_archived(connection, row)
         return 0
+
+    async def _apply_overrides(self) -> float | None:
+        return 0 if await self.archive.apply_overrides() else None
 
     async def _store(self, verdict: DeskVerdict, picture: bytes | None) -> None:
         if not verdict.stands:

@@ -9,6 +9,8 @@ from aiohttp import web
 
 from tipline.bot.desk.site import DeskSite, PageRequest, go_to
 from tipline.bot.desk.submissions import Submissions
+from tipline.core.archive.listing import catch_up
+from tipline.core.archive.listing_queries import archive_size
 from tipline.core.domain.message import MAX_CHARACTERS
 from tipline.core.errors import TiplineError
 from tipline.core.media_extraction import uploads
@@ -78,9 +80,11 @@ class IntakePages:
         except TiplineError as error:
             return visit.show("layout", 500, problem=str(error))
         rows = [(source, await health_of(self.site.database, source)) for source in sources]
-        return visit.show(
-            "sources", rows=rows, requested=await pending_requests(self.site.database), offline=self.offline
-        )
+        await catch_up(self.site.database)
+        async with self.site.database.reading() as connection:
+            size = await archive_size(connection)
+        requested = await pending_requests(self.site.database)
+        return visit.show("sources", rows=rows, size=size, requested=requested, offline=self.offline)
 
     async def _refresh(self, visit: PageRequest) -> web.Response:
         name = visit.field("source")

@@ -12,6 +12,7 @@ from typing import Any
 from zoneinfo import ZoneInfo
 
 from aiohttp import typedefs, web
+from babel.numbers import format_decimal
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from multidict import MultiDict, MultiDictProxy
 from sqlalchemy.exc import SQLAlchemyError
@@ -122,7 +123,7 @@ class DeskSite:
         loader = PackageLoader("tipline.bot.desk")
         self.templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         self.templates.globals |= {"site": self, "phrases": phrases, "page_size": PAGE_SIZE}
-        self.templates.filters |= {"shortened": shortened, "web_address": web_address}
+        self.templates.filters |= {"shortened": shortened, "web_address": web_address, "figure": format_decimal}
         app.router.add_get("/desk/desk.css", _stylesheet)
         app.middlewares.append(self._wrong_address)
 

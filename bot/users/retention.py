@@ -17,6 +17,7 @@ from tipline.bot.tables import (
     votes,
 )
 from tipline.bot.users.preferences import LAST_KEPT
+from tipline.core.archive.tables import uploads
 from tipline.core.digest.tables import answers
 from tipline.core.jobs.repeats import repeats
 from tipline.core.jobs.tables import allowances, attachments, jobs, reports
@@ -47,6 +48,7 @@ async def purge(database: Database, now: datetime, retention: timedelta) -> None
             delete(allowances).where(allowances.c.renews_at < now),
             delete(posts).where(posts.c.expires_at < now),
             delete(repeats).where(repeats.c.expires < now),
+            delete(uploads).where(uploads.c.added_at < old, uploads.c.due_at.is_(None)),
             delete(follows).where(follows.c.since < old),
             delete(desk_requests).where(desk_requests.c.asked_at < old),
             delete(jobs).where(jobs.c.finished_at < old),

@@ -28,6 +28,11 @@ def url_key(url: str) -> str:
     return _digest(f"{host}{path}?{urlencode(query)}")
 
 
+def rating_key(publisher: str, rating: str) -> str:
+    """Only case and spacing are ignored: "True?" is not "True", nor "Sí" "Si"."""
+    return _digest("\n".join(" ".join(text.casefold().split()) for text in (publisher, rating)))
+
+
 def picture_key(preview: str) -> str:
     """The key of a sent picture, from its base64 preview."""
     return _digest(preview)

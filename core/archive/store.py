@@ -6,11 +6,13 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypeVar, cast
 
-from sqlalchemy import ColumnElement, Row, delete, func, insert, or_, select, update
+from sqlalchemy import ColumnElement, delete, func, insert, or_, select, true, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive import tables
+from tipline.core.archive.edits import Edit
 from tipline.core.archive.keys import text_key, url_key
+from tipline.core.archive.overrides import Overrides, at_any
 from tipline.core.archive.packing import pack, unpack
 from tipline.core.archive.tables import Awaits, entries, images, model_texts, parts
 from tipline.core.archive.text_requests import is_new, request_again, request_texts, useful_texts
@@ -22,6 +24,7 @@ from tipline.core.storage.database import Database
 
 KINDS: dict[str, type[Entry]] = {kind.kind: kind for kind in (FactCheck, Article)}
 PAGE = 256
+OUTDATED_AT_ONCE = 32
 FINGERPRINT = "fingerprint"
 REINDEX_MARK = "reindex"
 """The kind of a row with no body, whose change number makes the indexes read the fact-check at its URL again. The
@@ -46,6 +49,12 @@ class Stored:
     """Its image's vectors by space. Only `changes_after` reads them."""
     unreviewed: list[Part] = field(default_factory=list)
     """The language model's wordings. They may find the fact-check, and never stand for its claim."""
+    original: Entry | None = None
+
+    @property
+    def as_given(self) -> Entry | None:
+        """The entry as its source gave it, without the desk's changes. Only this may be written back."""
+        return self.original or self.entry
 
 
 class Archive:
@@ -59,8 +68,27 @@ class Archive:
         changes, changed = await self._compare(batch)
         if changed:
             await self.require_own_vectors()
-            await self._write(changed, with_model_texts=with_model_texts)
+            while not await self._write(changed, with_model_texts=with_model_texts):
+                pass
         return changes
+
+    async def apply_overrides(self) -> int:
+        """Writes again a few of the entries about which the desk has decided something, and returns how many."""
+        page = await self._select(entries.c.outdated == true(), limit=OUTDATED_AT_ONCE, with_parts=False)
+        if page:
+            await self.require_own_vectors()
+            await self._write([stored.as_given for stored in page if stored.as_given], unless_changed=page)
+        return len(page)
+
+    async def not_overridden(self, found: Sequence[FactCheck]) -> list[FactCheck]:
+        """Of fact-checks found on the web, those whose page the desk has neither edited nor switched off."""
+        if not found:
+            return []
+        decided = entries.c.edit.is_not(None) | entries.c.switched_off.is_not(None)
+        query = select(entries.c.url_key).where(entries.c.url_key.in_({url_key(one.url) for one in found}), decided)
+        async with self._database.reading() as connection:
+            overridden = set(await connection.scalars(query))
+        return [one for one in found if url_key(one.url) not in overridden]
 
     async def preview(self, batch: Sequence[Entry]) -> list[Change]:
         """What `add` would return, with nothing stored."""
@@ -68,13 +96,16 @@ class Archive:
 
     async def _compare(self, batch: Sequence[Entry]) -> tuple[list[Change], list[Entry]]:
         held: dict[tuple[str, str], Entry] = {}
-        for stored in await self._select(_at_any(batch), with_parts=False):
-            if stored.entry:
-                held[stored.entry.kind, stored.entry.url] = stored.entry
+        found = await self._select(at_any(batch), with_parts=False)
+        for stored in found:
+            if given := stored.as_given:
+                held[given.kind, given.url] = given
+        # An export holds the desk's version, which must not come back as the source's.
+        desks = {stored.entry: stored.original for stored in found if stored.original}
         before = dict(held)
         changes = []
         for entry in batch:
-            old = held.get((entry.kind, entry.url))
+            entry, old = desks.get(entry, entry), held.get((entry.kind, entry.url))
             if isinstance(entry, FactCheck) and isinstance(old, FactCheck):
                 entry = _with_what_it_omits(entry, old)
             changes.append(Change.UNCHANGED if old == entry else Change.UPDATED if old else Change.NEW)
@@ -82,19 +113,25 @@ class Archive:
         return changes, [entry for key, entry in held.items() if entry != before.get(key)]
 
     async def remove(self, kind: type[Entry], url: str) -> None:
+        """A fact-check that the desk has rated stays, since it is no longer its source's to withdraw."""
         async with self._database.writing() as connection:
             live = (entries.c.kind == kind.kind) & (entries.c.url == url) & entries.c.body.is_not(None)
-            if entry_id := await connection.scalar(select(entries.c.id).where(live)):
-                blank = dict.fromkeys(("body", "embedder", "url_key", "claim_key", "image", "awaits"))
+            entry_id, edit = (await connection.execute(select(entries.c["id", "edit"]).where(live))).first() or (0, "")
+            if entry_id and not (edit and Edit.model_validate_json(edit).rating):
+                blank = dict.fromkeys(
+                    ("body", "original", "outdated", "embedder", "url_key", "claim_key", "image", "awaits")
+                )
                 change = await last_change(connection) + 1
                 await connection.execute(update(entries).where(live).values(change=change, **blank))
                 await connection.execute(delete(parts).where(parts.c.entry_id == entry_id))
                 await connection.execute(delete(images).where(images.c.entry_id == entry_id))
                 await connection.execute(delete(model_texts).where(model_texts.c.entry_id == entry_id))
 
-    async def get(self, kind: type[OneKind], urls: Collection[str]) -> dict[str, OneKind]:
+    async def get(self, kind: type[OneKind], urls: Collection[str], *, as_given: bool = False) -> dict[str, OneKind]:
+        """`as_given` leaves out the desk's changes, and so includes what it has switched off."""
         found = await self._select((entries.c.kind == kind.kind) & entries.c.url.in_(urls), with_parts=False)
-        return {stored.entry.url: cast(OneKind, stored.entry) for stored in found if stored.entry}
+        chosen = (stored.as_given if as_given else stored.entry for stored in found)
+        return {entry.url: cast(OneKind, entry) for entry in chosen if entry}
 
     async def by_id(self, ids: Collection[int]) -> list[Stored]:
         return [stored for stored in await self._select(entries.c.id.in_(ids)) if stored.entry]
@@ -103,8 +140,8 @@ class Archive:
         """Fact-checks whose claim is one of these texts, or whose address is one of these."""
         keyed = or_(entries.c.claim_key.in_([*map(text_key, texts)]), entries.c.url_key.in_([*map(url_key, urls)]))
         # A key stored by an earlier release may include a tracker that today's keys leave out.
-        as_written = (entries.c.kind == FactCheck.kind) & entries.c.url.in_(urls) & entries.c.body.is_not(None)
-        return await self._select(keyed | as_written, limit=PAGE)
+        as_written = (entries.c.kind == FactCheck.kind) & entries.c.url.in_(urls)
+        return await self._select((keyed | as_written) & entries.c.body.is_not(None), limit=PAGE)
 
     async def ever_held(self, urls: Collection[str]) -> dict[str, list[Entry | None]]:
         """For each address, the fact-checks at any spelling of it, with None for each one that was removed."""
@@ -113,7 +150,7 @@ class Archive:
         found: dict[str, list[Entry | None]] = {}
         async with self._database.reading() as connection:
             for row in await connection.execute(select(entries).where(entries.c.kind == FactCheck.kind, known)):
-                found.setdefault(url_key(row.url), []).append(_entry(row))
+                found.setdefault(url_key(row.url), []).append(_entry(row.kind, row.body))
         return {url: found.get(key, []) for url, key in keys.items()}
 
     async def containing(self, text: str, *, ignoring: str = "") -> list[FactCheck]:
@@ -166,7 +203,7 @@ class Archive:
     async def embed_again(self) -> AsyncIterator[int]:
         """Replaces other models' vectors, a page at a time, and yields each page's size. It can be resumed."""
         while page := await self._select(self._by_another_model(), limit=PAGE, with_parts=False):
-            await self._write([stored.entry for stored in page if stored.entry])
+            await self._write([stored.as_given for stored in page if stored.as_given])
             yield len(page)
 
     async def _with_marked(self, changes: Sequence[Stored]) -> dict[int, Stored]:
@@ -196,15 +233,31 @@ class Archive:
         # Unlike "!=", two ranges can use the column's index.
         return (entries.c.embedder < self.vectoriser.embedder) | (entries.c.embedder > self.vectoriser.embedder)
 
-    async def _write(self, batch: Sequence[Entry], *, with_model_texts: bool = False) -> None:
+    async def _write(
+        self, given: Sequence[Entry], *, with_model_texts: bool = False, unless_changed: Sequence[Stored] = ()
+    ) -> bool:
+        """Stores the entries under the desk's overrides. False, with nothing stored, if those or any of
+        `unless_changed` changed while the entries were being embedded."""
+        async with self._database.reading() as connection:
+            overrides = await Overrides.of(connection, given)
+        sources = [entry for entry in given if not overrides.is_off(entry)]
+        batch = [*map(overrides.applied, sources)]
         embedded = await asyncio.to_thread(self.vectoriser.parts, batch)
+        intact = select(func.count()).where(entries.c.change.in_([stored.change for stored in unless_changed]))
         async with self._database.writing() as connection:
-            known = select(entries.c.kind, entries.c.url, entries.c.id).where(_at_any(batch))
+            if await Overrides.of(connection, given) != overrides:
+                return False
+            if unless_changed and await connection.scalar(intact) != len(unless_changed):
+                return False
+            for entry in filter(overrides.is_off, given):
+                hidden = update(entries).filter_by(kind=entry.kind, url=entry.url)
+                await connection.execute(hidden.values(original=entry.model_dump_json()))
+            known = select(entries.c.kind, entries.c.url, entries.c.id).where(at_any(batch))
             ids = {(row.kind, row.url): row.id for row in await connection.execute(known)}
             await connection.execute(delete(parts).where(parts.c.entry_id.in_([*ids.values()])))
             await request_again(connection, [*ids.values()])
             first = await last_change(connection) + 1
-            rows = [self._row(entry, change) for change, entry in enumerate(batch, first)]
+            rows = [self._row(*pair, change) for change, pair in enumerate(zip(batch, sources, strict=True), first)]
             for row in rows:
                 if entry_id := ids.get((row["kind"], row["url"])):
                     await connection.execute(update(entries).where(entries.c.id == entry_id).values(row))
@@ -223,12 +276,15 @@ class Archive:
             for entry in batch:
                 if with_model_texts and isinstance(entry, FactCheck) and is_new(entry):
                     await request_texts(connection, entry, useful_texts(entry))
+        return True
 
-    def _row(self, entry: Entry, change: int) -> dict[str, Any]:
+    def _row(self, entry: Entry, source: Entry, change: int) -> dict[str, Any]:
         return {
             "kind": entry.kind,
             "url": entry.url,
             "body": entry.model_dump_json(),
+            "original": None if entry == source else source.model_dump_json(),
+            "outdated": None,
             "change": change,
             "image": entry.image,
             "awaits": _awaited(entry),
@@ -242,7 +298,12 @@ class Archive:
     ) -> list[Stored]:
         async with self._database.reading() as connection:
             rows = await connection.execute(select(entries).where(condition).order_by(entries.c.change).limit(limit))
-            found = {row.id: Stored(row.id, row.change, _entry(row), []) for row in rows}
+            found = {
+                row.id: Stored(
+                    row.id, row.change, _entry(row.kind, row.body), [], original=_entry(row.kind, row.original)
+                )
+                for row in rows
+            }
             if with_parts and found:
                 own = select(parts).where(parts.c.entry_id.in_([*found])).order_by(parts.c.entry_id, parts.c.number)
                 for row in await connection.execute(own):
@@ -266,21 +327,12 @@ def _awaited(entry: Entry) -> Awaits | None:
     return Awaits.MODEL if entry.awaits_rating else None
 
 
-def _at_any(batch: Sequence[Entry]) -> ColumnElement[bool]:
-    return or_(
-        *(
-            (entries.c.kind == kind) & entries.c.url.in_({entry.url for entry in batch if entry.kind == kind})
-            for kind in KINDS
-        )
-    )
-
-
 async def last_change(connection: AsyncConnection) -> int:
     return await connection.scalar(select(func.max(entries.c.change))) or 0
 
 
-def _entry(row: Row[Any]) -> Entry | None:
-    return KINDS[row.kind].model_validate_json(row.body) if row.body else None
+def _entry(kind: str, body: str | None) -> Entry | None:
+    return KINDS[kind].model_validate_json(body) if body else None
 
 
 def part_row(entry_id: int, number: int, part: Part) -> dict[str, Any]:

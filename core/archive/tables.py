@@ -49,6 +49,13 @@ entries = Table(
     Column("image", Text, index=True),
     # An `Awaits`, set afresh at each write; null for an entry that waits for no rating.
     Column("awaits", String(8), index=True),
+    # The entry as its source gave it, where the desk has made the body differ or has switched it off.
+    Column("original", Text),
+    # An `Edit`, as JSON.
+    Column("edit", Text),
+    # These two are true or null. An outdated entry waits for a worker to apply the desk's last decision.
+    Column("switched_off", Boolean),
+    Column("outdated", Boolean, index=True),
     UniqueConstraint("kind", "url"),
     Index(None, "kind", "change"),
 )
@@ -85,6 +92,51 @@ editor_ratings = Table(
     metadata,
     Column("url", Text, primary_key=True),
     Column("body", Text, nullable=False),
+)
+
+# What editors say that a publisher's unknown rating words mean, by `rating_key`.
+rating_words = Table(
+    "rating_words",
+    metadata,
+    Column("key", String(32), primary_key=True),
+    Column("verdict", String(16), nullable=False),
+)
+
+# What the desk counts and searches: a narrow row for each entry, which follows the change numbers as an index does.
+listing = Table(
+    "entry_listing",
+    metadata,
+    Column("entry_id", ForeignKey("entries.id"), primary_key=True),
+    Column("change", Integer, nullable=False, index=True),
+    # "unedited", "edited" or "off". Null, like all that follows, for a removed entry.
+    Column("state", String(8)),
+    # A verdict, "unknown" or "article".
+    Column("rating", String(16)),
+    Column("language", String(8)),
+    Column("publisher", Text),
+    Column("rating_key", String(32), index=True),
+    Column("words", Text),
+    Index(None, "publisher", "language", "rating", "state"),
+)
+
+uploads = Table(
+    "archive_uploads",
+    metadata,
+    Column("id", String(32), primary_key=True),
+    Column("added_at", Moment, nullable=False),
+    # An `Upload`, as JSON.
+    Column("body", Text, nullable=False),
+    # When a worker may take it; null while it waits for no worker.
+    Column("due_at", Moment),
+    Column("attempts", Integer, nullable=False),
+)
+
+# Apart, since SQLite writes a whole row again at each step of progress.
+upload_files = Table(
+    "archive_upload_files",
+    metadata,
+    Column("upload_id", ForeignKey("archive_uploads.id", ondelete="CASCADE"), primary_key=True),
+    Column("content", LargeBinary, nullable=False),
 )
 
 images = Table(

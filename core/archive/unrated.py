@@ -6,6 +6,7 @@ from typing import Any, Self
 from sqlalchemy import ColumnElement, Row, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from tipline.core.archive.edits import Edit
 from tipline.core.archive.files.exported import KINDS
 from tipline.core.archive.tables import editor_ratings, entries
 from tipline.core.domain.entries import Article, Entry, FactCheck, Published
@@ -21,7 +22,7 @@ class Unrated:
 
     @classmethod
     def of(cls, row: Row[Any]) -> Self:
-        return cls(row.change, KINDS[row.kind].model_validate_json(row.body))
+        return cls(row.change, KINDS[row.kind].model_validate_json(row.original or row.body))
 
 
 async def listed(connection: AsyncConnection, offset: int, limit: int) -> list[Unrated]:
@@ -56,6 +57,12 @@ async def queue_rating(connection: AsyncConnection, entry: Entry, claim: str, ve
     body = rated(entry, claim, verdict, published).model_dump_json()
     await connection.execute(delete(editor_ratings).filter_by(url=entry.url))
     await connection.execute(insert(editor_ratings).values(url=entry.url, body=body))
+    # This claim and rating replace any from the entry's own page, where only the country then stands.
+    own = entries.c.kind == FactCheck.kind, entries.c.url == entry.url
+    if edit := await connection.scalar(select(entries.c.edit).where(*own)):
+        scope = Edit.model_validate_json(edit).scope
+        left = None if scope is None else Edit(seen_claim=claim, seen_verdict=verdict, scope=scope).model_dump_json()
+        await connection.execute(update(entries).where(*own).values(edit=left))
 
 
 def still_waits(change: int) -> ColumnElement[bool]:

@@ -29,6 +29,8 @@ MOST_SHARING = 5
 TRIES = 4
 FIRST_RETRY = timedelta(hours=1)
 PAGE = 16
+_IN_USE = entries.c.body.is_not(None)
+"""An entry that the desk has switched off keeps its picture, unused."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -117,7 +119,7 @@ class Gallery:
 
     async def _is_stock(self, known: KnownPicture) -> bool:
         own = select(images.c.digest).where(images.c.entry_id == known.id).scalar_subquery()
-        query = select(entries.c.kind, entries.c.body).join(images).where(images.c.digest == own).limit(100)
+        query = select(entries.c.kind, entries.c.body).join(images).where(images.c.digest == own, _IN_USE).limit(100)
         async with self._database.reading() as connection:
             sharing = [KINDS[row.kind].model_validate_json(row.body) for row in await connection.execute(query)]
         return sum(entry.publisher == known.entry.publisher for entry in sharing) > MOST_SHARING
@@ -128,7 +130,9 @@ class Gallery:
 
     async def _select(self, condition: ColumnElement[bool], limit: int | None = None) -> list[KnownPicture]:
         query = (
-            select(entries.c.kind, entries.c.body, images).join(images).where(condition, images.c.digest.is_not(None))
+            select(entries.c.kind, entries.c.body, images)
+            .join(images)
+            .where(condition, images.c.digest.is_not(None), _IN_USE)
         )
         async with self._database.reading() as connection:
             rows = await connection.execute(query.order_by(images.c.entry_id).limit(limit))

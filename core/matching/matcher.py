@@ -76,7 +76,7 @@ class Matcher:
         query = await asyncio.to_thread(prepare, claim, self._models)
         found = [*keyed, *await self._search.fact_checks(query.probes, POOL_DEPTH)]
         pool = candidates_in(query, found)
-        matching = await asyncio.to_thread(self._decide, query, pool, live)
+        matching = await asyncio.to_thread(self._decide, query, pool, await self._archive.not_overridden(live))
         if matching.recognised or not any(one.unreviewed for one in found):
             return matching
         return await asyncio.to_thread(self._with_unreviewed, matching, query, pool, found)

@@ -51,7 +51,7 @@ async def repair(database: Database, archive: Archive, ratings: Ratings, sources
 
 async def _stated(archive: Archive, receipts: Receipts) -> list[FactCheck]:
     digests = {digest for receipt in receipts.values() if receipt.stated for digest in receipt.entries}
-    held = (stored.entry for stored in await archive.exact(urls=[url for _, url in receipts]))
+    held = (stored.as_given for stored in await archive.exact(urls=[url for _, url in receipts]))
     return [one for one in held if isinstance(one, FactCheck) and not one.as_published and entry_digest(one) in digests]
 
 

@@ -19,7 +19,8 @@ async def file_reading(archive: Archive, post: Post, reading: PostContent, befor
     """`before` is what the same post gave last time."""
     if not reading.entries:
         return Change.UNCHANGED
-    checks = [stored.entry for stored in await archive.exact(urls=[post.url]) if isinstance(stored.entry, FactCheck)]
+    given = (stored.as_given for stored in await archive.exact(urls=[post.url]))
+    checks = [entry for entry in given if isinstance(entry, FactCheck)]
     held: list[Entry] = [*checks, *(await archive.get(Article, [post.url])).values()]
     if not _may_replace(held, post, reading, before):
         return Change.UNCHANGED

@@ -12,6 +12,7 @@ from sqlalchemy import Row, delete, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.keys import text_key
+from tipline.core.archive.overrides import SOURCE_BODY
 from tipline.core.archive.tables import entries
 from tipline.core.domain.check import Check, ClaimCheck
 from tipline.core.domain.entries import FactCheck
@@ -98,7 +99,7 @@ async def dismiss(connection: AsyncConnection, account: str, wording_id: int) ->
 async def unarchived(connection: AsyncConnection) -> Row[Any] | None:
     """A decision that the archive may lack: it is new, or its fact-check has been written again since."""
     behind = table.c.archived.is_(None) | (table.c.archived != entries.c.change)
-    query = select(table, entries.c.body, entries.c.change).select_from(_WITH_ENTRY)
+    query = select(table, SOURCE_BODY.label("body"), entries.c.change).select_from(_WITH_ENTRY)
     decided = query.where(table.c.state.in_([State.APPROVED, State.REMOVING]), behind)
     # Removals first, or one would fight for ever with another row that approves the same words.
     return (await connection.execute(decided.order_by(table.c.state.desc()).limit(1))).first()

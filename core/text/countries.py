@@ -22,6 +22,12 @@ def country_name(code: str, language: Language) -> str:
     return str(Locale(language).territories.get(code, code))
 
 
+@cache
+def country_names(language: Language) -> list[tuple[str, str]]:
+    """Each country's code and name, in the order of the names."""
+    return sorted(((code, country_name(code, language)) for code in {*_codes().values()}), key=lambda one: fold(one[1]))
+
+
 def _required(written: str) -> str:
     if code := country_code(written):
         return code

@@ -11,10 +11,12 @@ from tipline.assembly.safety import SafetySettings, load_helplines
 from tipline.assembly.sources import load_sources
 from tipline.bot.desk.addresses import EMAIL
 from tipline.bot.desk.api import Api
+from tipline.bot.desk.archive_pages import ArchivePages
 from tipline.bot.desk.brake_pages import BrakePages
 from tipline.bot.desk.corrections import Corrections
 from tipline.bot.desk.digest_pages import DigestPages
 from tipline.bot.desk.digest_schedule import DigestSchedule
+from tipline.bot.desk.entry_pages import EntryPages
 from tipline.bot.desk.intake_pages import IntakePages
 from tipline.bot.desk.job_pages import JobPages
 from tipline.bot.desk.login import Login
@@ -22,6 +24,7 @@ from tipline.bot.desk.mail import Mailer, MailServer
 from tipline.bot.desk.merge_pages import MergePages
 from tipline.bot.desk.public_pages import PublicPages
 from tipline.bot.desk.queue_pages import QueuePages
+from tipline.bot.desk.rating_word_pages import RatingWordPages
 from tipline.bot.desk.recipient_pages import RecipientPages
 from tipline.bot.desk.recipients import Desks, Recipient
 from tipline.bot.desk.request_pages import RequestPages
@@ -30,9 +33,11 @@ from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.spike_alerts import SpikeAlerts
 from tipline.bot.desk.submissions import Submissions
 from tipline.bot.desk.unrated_pages import UnratedPages
+from tipline.bot.desk.upload_pages import UploadPages
 from tipline.bot.desk.wording_pages import WordingPages
 from tipline.bot.users.follows import Follows
 from tipline.bot.users.waiting import Waiting
+from tipline.core.archive.listing import keep_listing
 from tipline.core.jobs.repeats import Repeats
 
 
@@ -54,6 +59,10 @@ def attach_desk(
     MergePages(site, corrections).add_pages()
     RequestPages(site, parts.outbox).add_pages()
     WordingPages(site).add_pages()
+    ArchivePages(site).add_pages()
+    EntryPages(site).add_pages()
+    UploadPages(site).add_pages()
+    RatingWordPages(site).add_pages()
     UnratedPages(site).add_pages()
     JobPages(site, jobs, submissions, Repeats(database, load_helplines().country)).add_pages()
     IntakePages(site, submissions, load_sources, offline).add_pages()
@@ -67,6 +76,7 @@ def attach_desk(
     weekly = DigestSchedule(database, identity, week.schedule, desks, week.desk_name, f"{address}/desk")
     alarms = SpikeAlerts(database, desks, week.desk_name, f"{address}/desk", spike_senders)
     parts.work += [submissions.run, weekly.run, alarms.run, *([desks.postman.run] if desks.postman else [])]
+    parts.work.append(lambda: keep_listing(database))
     parts.addresses.append(f"Desk: {address}/desk")
 
 

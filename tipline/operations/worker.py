@@ -7,7 +7,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 
 from tipline.assembly.checker import open_checker
-from tipline.assembly.desk_work import build_desk_work
+from tipline.assembly.desk_work import build_desk_work, build_upload_work
 from tipline.assembly.model_writing import build_model_writing
 from tipline.core.errors import IndexBusy
 from tipline.core.jobs.heartbeats import Heartbeats
@@ -56,14 +56,14 @@ async def run_worker(settings: Settings, database: Database, queue: Queue) -> No
 
 
 async def run_desk_work(settings: Settings, database: Database, checker: Checker) -> None:
-    """Groups rumours, archives the desk's verdicts, and refreshes the sources that the desk asks for."""
+    """Groups rumours, archives the desk's verdicts and uploads, and refreshes the sources that the desk asks for."""
 
     async def refresh_requested() -> None:
         if names := await take_requests(database):
             await refresh_now(settings, database, checker.archive, names)
 
-    work = build_desk_work(settings, database, checker)
-    await until_first(work.run(), keep_doing(refresh_requested, REFRESH_REQUEST_SECONDS))
+    work, uploads = build_desk_work(settings, database, checker), build_upload_work(database, checker.archive)
+    await until_first(work.run(), uploads.run(), keep_doing(refresh_requested, REFRESH_REQUEST_SECONDS))
 
 
 async def _wait_for_index(stack: AsyncExitStack, settings: Settings, database: Database) -> Checker:

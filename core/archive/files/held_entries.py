@@ -17,7 +17,8 @@ async def reconciled(batch: Sequence[Staged], archive: "Archive") -> tuple[list[
     """Returns the entries to store, and the URLs of the fact-checks that they supersede."""
     entries, superseded = await _under_held_identities(batch, archive)
     urls = {entry.url for entry in entries}
-    checks, articles = await archive.get(FactCheck, urls), await archive.get(Article, urls)
+    checks = await archive.get(FactCheck, urls, as_given=True)
+    articles = await archive.get(Article, urls, as_given=True)
     for position, entry in enumerate(entries):
         if isinstance(entry, FactCheck) and (check := checks.get(entry.url)):
             entries[position] = checks[entry.url] = _with_held_details(entry, check)
@@ -61,7 +62,7 @@ async def _under_held_identities(batch: Sequence[Staged], archive: "Archive") ->
     }
     entries, superseded = [staged.entry for staged in batch], []
     pages = {staged.page_url for staged in batch if staged.page_url}
-    held = await archive.get(FactCheck, {*own_urls.values(), *pages}) if pages else {}
+    held = await archive.get(FactCheck, {*own_urls.values(), *pages}, as_given=True) if pages else {}
     for position, own_url in own_urls.items():
         if own_url in held:
             entries[position] = entries[position].model_copy(update={"url": own_url})

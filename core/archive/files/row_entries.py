@@ -45,6 +45,8 @@ _LOST_LETTERS = re.compile(r"\?{2,} \?{2,}")
 class EntryMaker:
     ratings: Ratings
     domains: Credibility
+    local_images: bool = True
+    """False for a file from the browser, whose rows must not name or probe this machine's files."""
 
     def entry(self, row: Row, folder: Path, order: Order | None) -> tuple[Entry, list[str]]:
         """Returns the row's entry and any warnings for the operator. Raises ValueError with the cause."""
@@ -66,7 +68,7 @@ class EntryMaker:
             "title": fields.get("title", ""),
             "date": date,
             "language": language_code(fields.get("language", "")),
-            "image": _image(fields.get("image", ""), folder, notes),
+            "image": _image(fields.get("image", ""), folder if self.local_images else None, notes),
         }
         if row.kind is FactCheck:
             details |= {"summary": fields.get("summary", ""), "country": None}
@@ -156,12 +158,15 @@ def _date(text: str, order: Order | None) -> datetime.date | None:
         raise ValueError(f"{error}, or give --date-order") from None
 
 
-def _image(text: str, folder: Path, notes: list[str]) -> str | None:
+def _image(text: str, folder: Path | None, notes: list[str]) -> str | None:
     if fold(text) in _NOTHING:
         return None
     try:
         if re.match(r"https?://|www\.", text, re.IGNORECASE):
             return web_address(text)
+        if folder is None:
+            notes.append(f"stored without an image, since {shown(text)} is not a URL")
+            return None
         path = (folder / text.replace("\\", "/")).resolve()
         if not path.is_file():
             notes.append(f"there is no image at {shown(text)}")
