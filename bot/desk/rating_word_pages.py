@@ -31,8 +31,8 @@ class RatingWordPages:
         complete = await catch_up(self.site.database)
         async with self.site.database.reading() as connection:
             found = await listed(connection, mapped=mapped, offset=offset, limit=PAGE_SIZE + 1)
-            examples = {held.id: held.source for held in await held_entries(connection, [one.example for one in found])}
-        rows = [(one, examples[one.example]) for one in found if one.example in examples]
+            by_example = {one["example"]: one for one in found}
+            rows = [(by_example[held.id], held.source) for held in await held_entries(connection, [*by_example])]
         return visit.show("rating_words", rows=rows, mapped=mapped, complete=complete, verdicts=RATED)
 
     async def _decide(self, visit: PageRequest) -> web.Response:

@@ -36,7 +36,7 @@ class HeldEntry:
 
 async def held_entries(connection: AsyncConnection, ids: list[int]) -> list[HeldEntry]:
     """In the order given, without those that were removed."""
-    query = select(entries.c["id", "kind", "outdated"], SOURCE_BODY.label("source"))
+    query = select(entries.c.id, entries.c.kind, entries.c.outdated, SOURCE_BODY.label("source"))
     rows = {row.id: row for row in await connection.execute(query.where(entries.c.id.in_(ids))) if row.source}
     sources = {one: KINDS[rows[one].kind].model_validate_json(rows[one].source) for one in ids if one in rows}
     decided = await Overrides.of(connection, [*sources.values()])

@@ -15,9 +15,10 @@ from tipline.core.storage.database import Database
 from tipline.core.text.detection import detect
 from tipline.core.text.folding import words
 
-PAGE = 200
+PAGE = 100
 IDLE_SECONDS = 5.0
-BUSY_SECONDS = 0.02
+BUSY_SECONDS = 0.1
+"""Leaves the bot time to answer while a whole archive is listed."""
 OPENING = 300
 """The characters of an article that are searched."""
 LONGEST_NAME = 200

@@ -37,7 +37,7 @@ class ArchiveSize:
 
 
 async def archive_size(connection: AsyncConnection) -> ArchiveSize:
-    size, columns = ArchiveSize(), [listing.c[name] for name in FILTERS]
+    size, columns = ArchiveSize(), (listing.c.publisher, listing.c.language, listing.c.rating, listing.c.state)
     groups = await connection.execute(select(*columns, func.count()).group_by(*columns))
     for publisher, language, rating, state, count in groups:
         if state:

@@ -1,9 +1,8 @@
 """Rating words that no ratings file knows, and what an editor says that they mean for one publisher."""
 
 from collections.abc import Sequence
-from typing import Any
 
-from sqlalchemy import Row, delete, func, insert, select, update
+from sqlalchemy import RowMapping, delete, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.keys import rating_key
@@ -26,7 +25,7 @@ def with_meaning(check: FactCheck, meaning: Verdict | None) -> FactCheck:
     return check.model_copy(update={"verdict": meaning})
 
 
-async def listed(connection: AsyncConnection, *, mapped: bool, offset: int, limit: int) -> Sequence[Row[Any]]:
+async def listed(connection: AsyncConnection, *, mapped: bool, offset: int, limit: int) -> Sequence[RowMapping]:
     """The commonest first: `key`, `fact_checks` (how many), `example` (an entry's id) and `verdict`."""
     key, count = listing.c.rating_key.label("key"), func.count().label("fact_checks")
     query = (
@@ -35,11 +34,12 @@ async def listed(connection: AsyncConnection, *, mapped: bool, offset: int, limi
         .where(listing.c.rating_key > "", rating_words.c.key.is_not(None) if mapped else rating_words.c.key.is_(None))
         .group_by(listing.c.rating_key, rating_words.c.verdict)
     )
-    return (await connection.execute(query.order_by(count.desc(), key).offset(offset).limit(limit))).all()
+    return (await connection.execute(query.order_by(count.desc(), key).offset(offset).limit(limit))).mappings().all()
 
 
 async def meaning_of(connection: AsyncConnection, key: str) -> str | None:
-    return await connection.scalar(select(rating_words.c.verdict).filter_by(key=key))
+    meaning: str | None = await connection.scalar(select(rating_words.c.verdict).filter_by(key=key))
+    return meaning
 
 
 async def set_meaning(connection: AsyncConnection, key: str, meaning: Verdict | None) -> None:

@@ -116,7 +116,8 @@ class Archive:
         """A fact-check that the desk has rated stays, since it is no longer its source's to withdraw."""
         async with self._database.writing() as connection:
             live = (entries.c.kind == kind.kind) & (entries.c.url == url) & entries.c.body.is_not(None)
-            entry_id, edit = (await connection.execute(select(entries.c["id", "edit"]).where(live))).first() or (0, "")
+            held = await connection.execute(select(entries.c.id, entries.c.edit).where(live))
+            entry_id, edit = held.first() or (None, None)
             if entry_id and not (edit and Edit.model_validate_json(edit).rating):
                 blank = dict.fromkeys(
                     ("body", "original", "outdated", "embedder", "url_key", "claim_key", "image", "awaits")

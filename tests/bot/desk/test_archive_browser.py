@@ -29,9 +29,6 @@ async def fits_a_phone_in_every_language(page, *paths):
             assert (await page.goto(path)).ok
             await page.evaluate("document.querySelectorAll('details').forEach(one => one.open = true)")
             assert await page.evaluate(f"[document.documentElement.scrollWidth, {UNLABELLED}.length]") == [360, 0]
-            await page.screenshot(
-                path=f"/tmp/archivepages-shots/{language}-{path.split('/')[-1][:8]}.png", full_page=True
-            )
 
 
 async def test_a_spreadsheet_is_added_and_its_entries_are_rated_corrected_and_switched_off(page, database, archive):
