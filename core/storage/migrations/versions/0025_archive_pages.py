@@ -14,7 +14,7 @@ from sqlalchemy import (
 )
 
 revision = "0025"
-down_revision = "0020"
+down_revision = "0024"
 
 
 def upgrade() -> None:
