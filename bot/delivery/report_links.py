@@ -9,6 +9,7 @@ from aiohttp import web
 
 from tipline.bot.channels.messages import Report
 from tipline.bot.delivery.cards import Cards, card_name
+from tipline.bot.delivery.report_files import report_of
 from tipline.bot.users.identity import Identity
 from tipline.core.domain.verdict import Verdict
 from tipline.core.jobs.job import Stage
@@ -56,7 +57,7 @@ class ReportLinks:
         for _ in range(round(WAIT_SECONDS / POLL_SECONDS)):
             job = await self._jobs.get(job_id)
             if job is None or job.stage == Stage.OVER:
-                return await self._jobs.report(job.report_id) if job and job.report_id else None
+                return await report_of(self._jobs, job)
             await asyncio.sleep(POLL_SECONDS)
         raise web.HTTPServiceUnavailable(text="The report is not ready yet. Try again in a minute.")
 

@@ -10,6 +10,7 @@ from tipline.bot.conversation.notices import notice
 from tipline.bot.delivery.cards import Cards
 from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import SEND_LEASE, Delivery, Outbox
+from tipline.bot.delivery.report_files import report_of
 from tipline.bot.delivery.sent_messages import SentMessages
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.records import Jobs
@@ -162,6 +163,6 @@ class ReplySender:
         stage, pdf = await self._jobs.pdf_of(report.job_id)
         if stage != Stage.OVER:
             raise TryLater(1)
-        if not pdf:
+        if not (pdf := pdf or await report_of(self._jobs, await self._jobs.get(report.job_id))):
             raise Refused("its PDF has expired")
         return pdf

@@ -9,6 +9,7 @@ from functools import partial
 from aiohttp import web
 from pydantic import ValidationError
 
+from tipline.bot.delivery.report_files import report_of
 from tipline.bot.desk.api_models import CHECKS, CHECKS_AN_HOUR, Job, Submission, description
 from tipline.bot.desk.job_status import Progress, listed_jobs, progress_of
 from tipline.bot.desk.site import DeskSite, download
@@ -79,7 +80,7 @@ class Api:
     async def _report(self, request: web.Request, account: str) -> web.Response:
         own = await self._own(request.match_info["id"], account)
         job = await self.jobs.get(own.id) if own else None
-        if not (job and job.report_id and (pdf := await self.jobs.report(job.report_id))):
+        if not (job and (pdf := await report_of(self.jobs, job))):
             return _problem(404, "There is no such report, or it is not ready.")
         return download(pdf, "application/pdf", f"tipline-{job.id[:8]}.pdf")
 

@@ -8,6 +8,7 @@ from aiohttp import web
 from sqlalchemy import delete, insert
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from tipline.bot.delivery.report_files import report_of
 from tipline.bot.desk.job_status import STATE, Progress, State, listed_jobs, progress_of
 from tipline.bot.desk.later_changes import later_changes
 from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download, go_to
@@ -58,7 +59,7 @@ class JobPages:
 
     async def _report(self, visit: PageRequest) -> web.Response:
         job = await self.jobs.get(visit.request.match_info["id"])
-        if not (job and job.report_id and (pdf := await self.jobs.report(job.report_id))):
+        if not (job and (pdf := await report_of(self.jobs, job))):
             raise Objection("missing")
         return download(pdf, "application/pdf", f"tipline-{job.id[:8]}.pdf")
 

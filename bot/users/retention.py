@@ -28,6 +28,8 @@ from tipline.core.storage.database import Database
 KEYS_KEPT = timedelta(days=2)
 RECEIPTS_KEPT = timedelta(days=2)
 BACKGROUND_KEPT = timedelta(hours=1)
+PDFS_KEPT = timedelta(hours=1)
+"""After the last job that wanted one. It is made again if anyone asks later."""
 FAILED_MESSAGES_KEPT = timedelta(days=3)
 REPLIES_TRIED_FOR = timedelta(days=7)
 
@@ -36,6 +38,7 @@ async def purge(database: Database, now: datetime, retention: timedelta) -> None
     old, day_old = now - retention, now - LAST_KEPT
     nothing_left = [senders.c[name].is_(None) for name in ("language", "last_at", "answered_at", "heard_at")]
     failed = jobs.c.failed_stage.is_not(None) & (jobs.c.finished_at < now - FAILED_MESSAGES_KEPT)
+    lately = jobs.c.finished_at.is_(None) | (jobs.c.finished_at >= now - PDFS_KEPT)
     async with database.writing() as connection:
         for statement in (
             update(senders).where(senders.c.last_at < day_old).values(sealed=None, last_at=None),
@@ -57,9 +60,11 @@ async def purge(database: Database, now: datetime, retention: timedelta) -> None
             delete(jobs).where(jobs.c.background, jobs.c.added_at < now - BACKGROUND_KEPT),
             delete(overheard).where(~exists().where(jobs.c.id == overheard.c.job_id)),
             delete(reports).where(~exists().where(jobs.c.report_id == reports.c.id)),
+            delete(reports).where(reports.c.remakeable, ~exists().where(jobs.c.report_id == reports.c.id, lately)),
             delete(votes).where(~exists().where(jobs.c.id == votes.c.job_id)),
             delete(sightings).where(sightings.c.seen_at < old),
             delete(answers).where(answers.c.given_at < now - max(COUNTS_KEPT, retention)),
         ):
             await connection.execute(statement)
         await purge_rumours(connection, now, retention)
+    await database.shrink()

@@ -3,33 +3,14 @@
 import asyncio
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from tipline.core.archive.index import Index, IndexHit, Space, Vector
-from tipline.core.archive.ngrams import sparse_vector
+from tipline.core.archive.search_log import PassageSearch, PictureSearch, Probe, search_log
 from tipline.core.archive.store import Archive, Stored
 from tipline.core.domain.entries import Article, FactCheck, Passage
 from tipline.core.models.network import Matrix
 from tipline.core.text.detection import detect
 from tipline.core.text.transliteration import for_encoders
-
-
-@dataclass(frozen=True)
-class Probe:
-    """A text to search with, in each space where it has a vector."""
-
-    text: str
-    romanised: bool = False
-    multilingual: Matrix | None = None
-    english: Matrix | None = None
-
-    def views(self) -> list[tuple[Space, Vector]]:
-        vectors: dict[Space, Vector | None] = {
-            "grams": sparse_vector(self.text, romanised=self.romanised),
-            "multilingual": self.multilingual,
-            "english": self.english,
-        }
-        return [(space, vector) for space, vector in vectors.items() if vector is not None]
 
 
 class ArchiveSearch:
@@ -47,10 +28,12 @@ class ArchiveSearch:
 
         return await self.archive.by_id(await asyncio.to_thread(search))
 
-    async def passages(self, query: str, limit: int) -> list[Passage]:
+    async def passages(self, query: str | Probe, limit: int) -> list[Passage]:
         """Returns the article passages that best match the query, best first."""
         await self.catch_up()
-        hits = (await asyncio.to_thread(self._fused, query, limit * 2))[:limit]
+        probe = query if isinstance(query, Probe) else await asyncio.to_thread(self._probe, query)
+        search_log().append(PassageSearch(probe=probe, limit=limit))
+        hits = (await asyncio.to_thread(self._fused, probe, limit * 2))[:limit]
         held = {stored.id: stored for stored in await self.archive.by_id({hit.entry_id for hit in hits})}
         return [
             Passage(text=stored.parts[hit.part].text, article=stored.entry)
@@ -64,6 +47,7 @@ class ArchiveSearch:
         found = [
             await asyncio.to_thread(self._index.nearest, kind, space, vector, limit) for kind in (FactCheck, Article)
         ]
+        search_log().append(PictureSearch(space=space, vector=vector, limit=limit))
         return [hit.entry_id for hits in found for hit in hits]
 
     async def catch_up(self, *, afresh: bool = False) -> None:
@@ -84,10 +68,10 @@ class ArchiveSearch:
             if len(ids) >= depth or len(hits) < limit:
                 return ids[:depth]
 
-    def _fused(self, query: str, limit: int) -> list[IndexHit]:
+    def _fused(self, probe: Probe, limit: int) -> list[IndexHit]:
         """Reciprocal rank fusion of the passages nearest in every space."""
         scores: Counter[IndexHit] = Counter()
-        for space, vector in self._probe(query).views():
+        for space, vector in probe.views():
             for rank, hit in enumerate(self._index.nearest(Article, space, vector, limit)):
                 scores[hit] += 1_000_000 // (rank + 10)
         return [hit for hit, _ in scores.most_common()]

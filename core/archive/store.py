@@ -174,6 +174,10 @@ class Archive:
         async with self._database.reading() as connection:
             return await connection.scalar(select(func.count(entries.c.body))) or 0
 
+    async def has_pictures(self) -> bool:
+        async with self._database.reading() as connection:
+            return bool(await connection.scalar(select(images.c.digest).where(images.c.digest.is_not(None)).limit(1)))
+
     async def changes_after(self, change: int) -> list[Stored]:
         """Returns the next page of changes after number `change`, oldest first."""
         page = await self._with_marked(await self._select(entries.c.change > change, limit=PAGE))

@@ -125,7 +125,7 @@ class Jobs:
         report_id = _report_id(check)
         async with self._database.writing() as connection:
             if not await _has_report(connection, report_id):
-                await connection.execute(insert(reports).values(id=report_id, pdf=pdf))
+                await connection.execute(insert(reports).values(id=report_id, pdf=pdf, remakeable=True))
             finished = update(jobs).where(*_awaiting(job, report_id))
             await connection.execute(finished.values(_over() | {"report_id": report_id}))
 

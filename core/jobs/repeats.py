@@ -2,11 +2,13 @@
 
 import hashlib
 import time
-from collections.abc import Sequence
+import zlib
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 
-from sqlalchemy import Column, Integer, String, Table, Text, delete, func, insert, select, update
+from sqlalchemy import Column, Integer, LargeBinary, String, Table, Text, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.keys import text_key, url_key
@@ -16,6 +18,7 @@ from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.domain.message import Message
 from tipline.core.storage.database import Database
 from tipline.core.storage.schema import Moment, metadata
+from tipline.core.storage.sealing import seal, unseal
 from tipline.core.text.cleaning import clean, with_plain_tags
 
 UNREAD_LIFE = timedelta(minutes=1)
@@ -33,6 +36,8 @@ repeats = Table(
     # The archive's last change of each kind that the check has seen. A publisher's verdict does not rest on articles.
     Column("fact_checks_seen", Integer, nullable=False),
     Column("articles_seen", Integer),
+    # What the check searched the archive for. It holds the sender's words, so only the same message unseals it.
+    Column("searches", LargeBinary),
 )
 
 Position = tuple[int, int]
@@ -43,6 +48,21 @@ _FACT_CHECKS, _ARTICLES = (
 _STANDING = select(repeats.c.key, repeats.c.body).where(
     repeats.c.fact_checks_seen == _FACT_CHECKS, func.coalesce(repeats.c.articles_seen, _ARTICLES) == _ARTICLES
 )
+
+
+@dataclass(frozen=True)
+class OutdatedCheck:
+    """A kept check that was made before the archive's last change."""
+
+    key: str
+    body: str
+    searches: bytes
+    position: Position
+    """The archive's, when this was read."""
+
+    @property
+    def check(self) -> Check:
+        return Check.model_validate_json(self.body)
 
 
 class Repeats:
@@ -59,7 +79,7 @@ class Repeats:
         return (await self.find_all([message], offline=offline))[0]
 
     async def find_all(self, messages: Sequence[Message], *, offline: bool = False) -> list[Check | None]:
-        """A kept check falls when it expires, or when the archive may have gained a better answer."""
+        """A kept check is not found once it has expired, nor after a change to the archive until it is renewed."""
         if not messages:
             return []
         started = time.perf_counter()
@@ -71,8 +91,11 @@ class Repeats:
         kept = {key: repeated(Check.model_validate_json(body), elapsed_ms) for key, body in rows}
         return [next((kept[key] for key in own if key in kept), None) for own in keys]
 
-    async def keep(self, message: Message, check: Check, seen: Position, *, offline: bool = False) -> None:
-        """With `offline`, it was researched without live sources, so only those who ask that way get it again."""
+    async def keep(
+        self, message: Message, check: Check, seen: Position, searches: bytes | None = None, *, offline: bool = False
+    ) -> None:
+        """With `offline`, it was researched without live sources, so only those who ask that way get it again. Without
+        `searches`, it is never renewed."""
         if (check.media and not check.claims) or any(file.problem for file in check.media):
             return
         now, key = datetime.now(UTC), self._key(message, offline=offline)
@@ -86,7 +109,37 @@ class Repeats:
         }
         async with self._database.writing() as connection:
             await connection.execute(delete(repeats).where((repeats.c.key == key) | (repeats.c.expires <= now)))
+            # Otherwise `drop_repeats` may have run while it was under way, for a cause that no search would show.
+            if searches and await connection.scalar(select(_FACT_CHECKS)) == seen[0]:
+                row["searches"] = seal(self._words(message), zlib.compress(searches))
             await connection.execute(insert(repeats).values(row))
+
+    async def outdated(self, message: Message, *, offline: bool) -> OutdatedCheck | None:
+        """The check that `find` did not give, if it may be renewed."""
+        own = repeats.c.key.in_({self._key(message, offline=way) for way in (False, offline)})
+        query = select(repeats.c.key, repeats.c.body, repeats.c.searches, _FACT_CHECKS, _ARTICLES).where(
+            own, repeats.c.expires > datetime.now(UTC), repeats.c.searches.is_not(None)
+        )
+        async with self._database.reading() as connection:
+            row = (await connection.execute(query)).first()
+        if row is None or (searches := unseal(self._words(message), row.searches)) is None:
+            return None
+        return OutdatedCheck(row.key, row.body, zlib.decompress(searches), (row[-2], row[-1]))
+
+    async def renew_unless_changed(self, kept: OutdatedCheck, urls: Collection[str]) -> None:
+        """Drops it instead if an entry at any of `urls` was added, edited or removed since it was kept or renewed."""
+        own = (repeats.c.key == kept.key) & (repeats.c.body == kept.body)
+        fact_checks, articles = (
+            exists().where(entries.c.kind == one.kind, entries.c.url.in_(urls), entries.c.change > seen)
+            for one, seen in ((FactCheck, repeats.c.fact_checks_seen), (Article, repeats.c.articles_seen))
+        )
+        renewal = update(repeats).where(own)
+        async with self._database.writing() as connection:
+            await connection.execute(delete(repeats).where(own, fact_checks | articles))
+            await connection.execute(renewal.values(fact_checks_seen=kept.position[0]))
+            await connection.execute(
+                renewal.where(repeats.c.articles_seen.is_not(None)).values(articles_seen=kept.position[1])
+            )
 
     async def forget(self, connection: AsyncConnection, message: Message) -> None:
         """In the caller's transaction."""
@@ -95,6 +148,9 @@ class Repeats:
 
     def _key(self, message: Message, *, offline: bool) -> str:
         return message_key(message, message.country or self._country, offline=offline)
+
+    def _words(self, message: Message) -> str:
+        return _essence(message, None, offline=False)
 
 
 def repeated(check: Check, elapsed_ms: float = 0.0) -> Check:
@@ -120,12 +176,16 @@ def _life(check: Check) -> timedelta:
 
 
 def message_key(message: Message, country: str | None, *, offline: bool) -> str:
+    return hashlib.blake2b(_essence(message, country, offline=offline).encode(), digest_size=16).hexdigest()
+
+
+def _essence(message: Message, country: str | None, *, offline: bool) -> str:
     """Emoji, case, spacing and filler make no new message; a figure, a "not" or another link does."""
     parts = [*_gist(message.text), str(message.language), str(offline)]
     parts += filter(None, [country])
     for file in message.attachments:
         parts += [file.kind, str(file.problem), hashlib.sha256(file.data).hexdigest(), message.usual_language]
-    return hashlib.blake2b(" ".join(parts).encode(), digest_size=16).hexdigest()
+    return " ".join(parts)
 
 
 @lru_cache(maxsize=256)

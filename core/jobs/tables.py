@@ -53,6 +53,8 @@ reports = Table(
     metadata,
     Column("id", String(64), primary_key=True),
     Column("pdf", LargeBinary, nullable=False),
+    # It can be made again from its jobs' check, unlike a digest or the notice of a withdrawal.
+    Column("remakeable", Boolean, nullable=False, server_default=false(), index=True),
 )
 
 allowances = Table(

@@ -7,6 +7,7 @@ from functools import partial
 
 from tipline.core.archive.keys import text_key
 from tipline.core.archive.search import ArchiveSearch
+from tipline.core.archive.search_log import ClaimSearch, search_log
 from tipline.core.archive.store import Stored
 from tipline.core.claims.claim import Attitude, Claim
 from tipline.core.claims.understanding import understand
@@ -15,7 +16,7 @@ from tipline.core.matching.agreement import compare, understood
 from tipline.core.matching.desk_rulings import DeskRulings
 from tipline.core.matching.fitted import Fitted
 from tipline.core.matching.query import MatchQuery, prepare
-from tipline.core.matching.ranking import SHORTLIST, Ranked, ranked, shortlisted
+from tipline.core.matching.ranking import SHORTLIST, Ranked, in_contention, ranked, shortlisted
 from tipline.core.matching.relation import LIKELY_FROM, RELATED_FROM, Neighbour, Relation, relate
 from tipline.core.matching.same_claim import SameClaim, shipped_same_claim
 from tipline.core.matching.signals import Candidate, candidate_for, nearest_wording
@@ -74,12 +75,28 @@ class Matcher:
         """`links` were forwarded with the claim; `live` fact-checks were found outside the archive."""
         keyed = await self._archive.exact(texts={claim.text, claim.statement}, urls=links)
         query = await asyncio.to_thread(prepare, claim, self._models)
+        search_log().append(ClaimSearch(claim=claim, probes=query.probes, links=tuple(links)))
         found = [*keyed, *await self._search.fact_checks(query.probes, POOL_DEPTH)]
         pool = candidates_in(query, found)
         matching = await asyncio.to_thread(self._decide, query, pool, await self._archive.not_overridden(live))
         if matching.recognised or not any(one.unreviewed for one in found):
             return matching
         return await asyncio.to_thread(self._with_unreviewed, matching, query, pool, found)
+
+    async def contenders(self, search: ClaimSearch) -> set[str]:
+        """The URLs of the only fact-checks that `match` could now relate to the claim. It runs no model."""
+        claim, fitted = search.claim, self._fitted
+        keyed = await self._archive.exact(texts={claim.text, claim.statement}, urls=search.links)
+        query = MatchQuery(claim, search.probes, claim.statement)
+        found = [*keyed, *await self._search.fact_checks(query.probes, POOL_DEPTH)]
+
+        def contending() -> set[str]:
+            pool = candidates_in(query, found)
+            pools = [pool, _reworded(query, pool, found)] if any(one.unreviewed for one in found) else [pool]
+            best = [one for own in pools for one in in_contention(query, own, fitted.shortlist, fitted.twins_from)]
+            return {one.fact_check.url for one in best} | {one.fact_check.url for one in _verbatim(claim, pool)}
+
+        return {one.entry.url for one in keyed if one.entry} | await asyncio.to_thread(contending)
 
     async def ruled(self, matching: Matching) -> Matching:
         """The desk has the last word on what a wording matches."""
@@ -124,12 +141,7 @@ class Matcher:
         """Adds the fact-checks that the language model's wordings bring close, as merely related. Only a reading of
         the publisher's own claim can make more of them."""
         unreviewed = {one.entry.url: one.unreviewed for one in found if one.entry}
-        reworded = [
-            replace(
-                one, parts=[nearest_wording(query, [one.parts[0], *unreviewed[one.fact_check.url]]), *one.parts[1:]]
-            )
-            for one in pool
-        ]
+        reworded = _reworded(query, pool, found)
         known = {one.fact_check.url for one in matching.neighbours}
         close = [one.candidate.fact_check for one in self._ranked(query, reworded) if one.chance >= RELATED_FROM]
         new = [one for one in close if unreviewed[one.url] and one.url not in known]
@@ -165,6 +177,15 @@ def _worth_comparing(one: Ranked) -> bool:
 def candidates_in(query: MatchQuery, found: Sequence[Stored]) -> list[Candidate]:
     once = {stored.id: stored for stored in found}.values()
     return [candidate_for(query, one.entry, one.parts) for one in once if isinstance(one.entry, FactCheck)]
+
+
+def _reworded(query: MatchQuery, pool: Sequence[Candidate], found: Sequence[Stored]) -> list[Candidate]:
+    """Each candidate in the language model's wording, where that is the nearer."""
+    unreviewed = {one.entry.url: one.unreviewed for one in found if one.entry}
+    return [
+        replace(one, parts=[nearest_wording(query, [one.parts[0], *unreviewed[one.fact_check.url]]), *one.parts[1:]])
+        for one in pool
+    ]
 
 
 def checked_claim(fact_check: FactCheck) -> Claim:

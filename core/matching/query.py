@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-from tipline.core.archive.search import Probe
+from tipline.core.archive.search_log import Probe
 from tipline.core.claims.claim import Claim
 from tipline.core.matching.overlap import Weights, wording
 from tipline.core.models.text_models import TextModels

@@ -17,6 +17,8 @@ SHORTLIST = 5
 RERANKED = 3
 RERANKED_FROM = 0.015
 """A candidate with less chance than this on the cheap signals is not worth a model's time."""
+CONTENDS_FROM = 0.01
+"""Below this, with no reranker to lift it, a candidate stays under the least chance that is compared."""
 MESSAGE_CHARACTERS = 500
 
 Judge = Callable[[Sequence[Pair]], list[float]]
@@ -37,6 +39,13 @@ def shortlisted(
         return []
     twins = find_twins(pool, twins_from)
     return rerank(query, pool, likeness(query, pool, twins), twins, scorer, reranker.score)
+
+
+def in_contention(query: MatchQuery, pool: Sequence[Candidate], scorer: Scorer, twins_from: float) -> list[Candidate]:
+    """Those on the shortlist that the models might still lift to a match, or to a related fact-check."""
+    odds = scorer.odds(likeness(query, pool, find_twins(pool, twins_from))) if pool else []
+    best = sorted(range(len(pool)), key=lambda at: -odds[at])[:SHORTLIST]
+    return [pool[at] for at in best if chance(odds[at]) >= CONTENDS_FROM]
 
 
 def rerank(

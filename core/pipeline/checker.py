@@ -5,11 +5,13 @@ from dataclasses import replace
 
 from pydantic import ValidationError
 
+from tipline.core.archive.search_log import logging_searches, search_log
 from tipline.core.domain.check import Check
 from tipline.core.domain.message import Message
 from tipline.core.exam.examined_model import ExaminedModel
 from tipline.core.jobs.repeats import Repeats
 from tipline.core.models.time_allowance import time_allowance
+from tipline.core.pipeline.repeat_renewal import RepeatRenewal
 from tipline.core.pipeline.stages import Stages
 from tipline.core.pipeline.state import CheckRequest, CheckState, Handover, MessageContents
 
@@ -21,6 +23,7 @@ class Checker:
     def __init__(self, stages: Stages, repeats: Repeats, *, offline: bool, model: ExaminedModel | None = None) -> None:
         self._stages, self._repeats, self._offline = stages, repeats, offline
         self.archive, self.matcher, self.model = stages.archive, stages.matcher, model
+        self._renewal = RepeatRenewal(repeats, stages.researcher.agent.search, stages.matcher)
 
     async def _early_stages(self, request: CheckRequest) -> CheckState:
         stages, position = self._stages, await self._repeats.position()
@@ -31,7 +34,7 @@ class Checker:
         return CheckState(request, contents, screening, matched, position)
 
     async def _late_stages(self, state: CheckState) -> Check:
-        stages, request = self._stages, state.request
+        stages, request, as_sent = self._stages, state.request, state
         state = await stages.reread(state)
         if helped := stages.help_instead(state):
             return helped
@@ -39,9 +42,11 @@ class Checker:
         state, judged = await stages.judge(state, researched)
         check = await stages.review(state, judged)
         if not state.stops_at_matching:
-            await self._repeats.keep(request.message, check, state.archive_position, offline=request.offline)
+            searches = self._renewal.searches_of(as_sent)
+            await self._repeats.keep(request.message, check, state.archive_position, searches, offline=request.offline)
         return check
 
+    @logging_searches()
     async def check(
         self, message: Message, *, match_only: bool = False, offline: bool = False, handover: str | None = None
     ) -> Check:
@@ -54,6 +59,7 @@ class Checker:
         with time_allowance(LANGUAGE_MODEL_SECONDS):
             return await self._stages.answer_unchecked(state) or await self._late_stages(state)
 
+    @logging_searches()
     async def answer_known(self, message: Message, *, offline: bool = False) -> Check | Handover | None:
         """Runs the stages for the match queue. Returns the check if no research is needed, or else a handover for the
         research queue. Returns None for a recording, which is too slow to transcribe on this queue."""
@@ -76,7 +82,7 @@ class Checker:
             await self._stages.warm_up_research()
 
     async def _repeat_or_emergency(self, request: CheckRequest) -> Check | None:
-        repeat = None if request.match_only else await self._repeats.find(request.message, offline=request.offline)
+        repeat = None if request.match_only else await self._renewal.find(request.message, offline=request.offline)
         return repeat or self._stages.safeguards.help.if_needed(request.message)
 
     async def _resumed(self, request: CheckRequest, handover: str | None) -> CheckState | None:
@@ -88,6 +94,7 @@ class Checker:
             return None
         if found is None or found.archive_position != await self._repeats.position():
             return None
+        search_log().extend(found.searches)
         attachments = await self._stages.attachments.restore(request.message, found.attachments)
         return CheckState(
             replace(request, started=request.started - found.seconds_spent),

@@ -26,7 +26,7 @@ QUOTE_LIMIT = 200
 async def answer_lone_address(state: CheckState, archive: Archive) -> Check | None:
     """None if the message also makes a claim, or no checked claim names its address."""
     sent, language = Addresses.of(state.contents.cleaned), state.contents.language
-    if state.request.message.attachments or not (sent.links or sent.phones) or _says_more(state):
+    if state.request.message.attachments or not is_lone_address(state):
         return None
     for address in (*sent.phones, *sent.links)[:MOST_LOOKED_UP]:
         kind = "phone" if address in sent.phones else "link"
@@ -43,6 +43,11 @@ async def answer_lone_address(state: CheckState, archive: Archive) -> Check | No
             )
             return conclude([check], language, state.request.started)
     return None
+
+
+def is_lone_address(state: CheckState) -> bool:
+    sent = Addresses.of(state.contents.cleaned)
+    return bool(sent.links or sent.phones) and not _says_more(state)
 
 
 def _cut_passage(claim: str, address: str) -> str:

@@ -5,6 +5,7 @@ import time
 from dataclasses import dataclass, field
 from itertools import filterfalse
 
+from tipline.core.archive.search_log import Search, search_log
 from tipline.core.domain.check import ClaimCheck
 from tipline.core.domain.message import Message
 from tipline.core.domain.verdict import Verdict
@@ -101,6 +102,7 @@ class Handover(Value):
     screening: Screening
     claims: MessageClaims
     archive_position: Position
+    searches: tuple[Search, ...]
     seconds_spent: float
 
     @classmethod
@@ -112,5 +114,6 @@ class Handover(Value):
             screening=state.screening,
             claims=state.claims,
             archive_position=state.archive_position,
+            searches=tuple(search_log()),
             seconds_spent=time.perf_counter() - state.request.started,
         )

@@ -16,7 +16,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from tipline.core.errors import TiplineError
 from tipline.core.failures import DISK_FULL, is_disk_full
-from tipline.core.storage.sqlite import sqlite_engine
+from tipline.core.storage.sqlite import release_free_pages, sqlite_engine
 
 BUSY_SECONDS = 60
 SCRUB_WAIT_MS = 100
@@ -57,6 +57,12 @@ class Database:
         from tipline.core.storage.postgresql import sharing_secret
 
         return sharing_secret(self._reader, int(digest("shared secret")[:7], 16))
+
+    async def shrink(self) -> None:
+        """Gives the disk back what deleted rows took. PostgreSQL's autovacuum reuses that space instead."""
+        if not self.shared:
+            async with self._one_writer, self._reader.connect() as connection:
+                await release_free_pages((await connection.get_raw_connection()).driver_connection)
 
     async def scrub(self) -> None:
         """Empties the write-ahead log, where deleted rows linger. It gives way if another process is busy."""

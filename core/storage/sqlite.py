@@ -1,5 +1,7 @@
 """SQLite, for one machine."""
 
+from typing import Any
+
 from sqlalchemy import URL, Connection, event
 from sqlalchemy.engine.interfaces import DBAPIConnection
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
@@ -9,6 +11,11 @@ STATEMENTS = 16
 """Kept compiled by each connection. Every size of batch makes statements of its own, and they are large."""
 # Each connection has a cache of its own, which any other's write empties, so it is kept small.
 PRAGMAS = ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON", "cache_size=-256")
+SHRINKABLE = "PRAGMA auto_vacuum=INCREMENTAL"
+PAGES_RELEASED = 25_000
+"""100 MB at a time, since writers wait meanwhile."""
+REWRITTEN_FROM = 0.25
+"""The free share of a file from which one that cannot shrink is worth rewriting."""
 
 
 def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:
@@ -25,6 +32,10 @@ def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:
     @event.listens_for(engine.sync_engine, "connect")
     def configure(connection: DBAPIConnection, _record: object) -> None:
         cursor = connection.cursor()
+        # Only an empty file takes this setting, and on any other it would wait for the write lock.
+        cursor.execute("PRAGMA page_count")
+        if not cursor.fetchall()[0][0]:
+            cursor.execute(SHRINKABLE)
         for pragma in PRAGMAS:
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
@@ -34,3 +45,14 @@ def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:
         connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
 
     return engine
+
+
+async def release_free_pages(driver: Any) -> None:
+    """`driver` is an aiosqlite connection outside a transaction. The file shrinks at the next checkpoint. One from an
+    earlier release must first be rewritten, once."""
+    figures = "SELECT * FROM pragma_auto_vacuum, pragma_freelist_count, pragma_page_count"
+    ((shrinkable, free, pages),) = await driver.execute_fetchall(figures)
+    if shrinkable:
+        await driver.executescript(f"PRAGMA incremental_vacuum({PAGES_RELEASED})")
+    elif free >= REWRITTEN_FROM * pages:
+        await driver.executescript(f"{SHRINKABLE}; VACUUM")

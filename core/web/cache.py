@@ -5,20 +5,17 @@ under another hash of the key: only someone who already knows the query can read
 """
 
 import asyncio
-import os
 from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from hashlib import sha256
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from sqlalchemy import delete, insert, select
 from sqlalchemy.exc import SQLAlchemyError
 
 from tipline.core.storage.database import Database
+from tipline.core.storage.sealing import seal, unseal
 from tipline.core.web.tables import source_cache
 
-NONCE_BYTES = 12
 OFFER_SECONDS = 0.5
 MOST_WAITING = 50
 
@@ -33,15 +30,11 @@ class SourceCache:
         fresh = (source_cache.c.key == _digest(key)) & (source_cache.c.expires_at > datetime.now(UTC))
         async with self._database.reading() as connection:
             value: bytes | None = await connection.scalar(select(source_cache.c.value).where(fresh))
-        try:
-            return value and _cipher(key).decrypt(value[:NONCE_BYTES], value[NONCE_BYTES:], None)
-        except (InvalidTag, ValueError):
-            return None
+        return value and unseal(key, value)
 
     async def put(self, key: str, value: bytes, lifetime: timedelta) -> None:
         now = datetime.now(UTC)
-        nonce = os.urandom(NONCE_BYTES)
-        value = nonce + _cipher(key).encrypt(nonce, value, None)
+        value = seal(key, value)
         outdated = (source_cache.c.key == _digest(key)) | (source_cache.c.expires_at <= now)
         async with self._database.writing() as connection:
             await connection.execute(delete(source_cache).where(outdated))
@@ -68,7 +61,3 @@ class SourceCache:
 
 def _digest(key: str) -> str:
     return sha256(f"name {key}".encode(errors="replace")).hexdigest()
-
-
-def _cipher(key: str) -> AESGCM:
-    return AESGCM(sha256(f"cipher {key}".encode(errors="replace")).digest())

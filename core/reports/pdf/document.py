@@ -3,6 +3,7 @@
 from io import BytesIO
 from threading import Lock
 
+from reportlab import rl_config
 from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import BaseDocTemplate, CondPageBreak, Flowable, Frame, PageTemplate
 
@@ -21,6 +22,8 @@ from tipline.core.text.display import shortened
 
 # reportlab's fonts are shared by the whole process, and embedding one moves a cursor inside it.
 ONE_AT_A_TIME = Lock()
+# By default pages are stored as printable characters, which takes a quarter more.
+rl_config.useA85 = False
 
 
 def render_pdf(check: Check) -> bytes:

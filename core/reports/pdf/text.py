@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import groupby
+from math import dist
 from urllib.parse import quote
 
 import regex
@@ -17,6 +18,8 @@ from tipline.core.text.display import one_line
 
 SPACE = 0.26
 LEADING = 1.5
+NEAR_ENOUGH = 0.02
+"""In points."""
 # A citation or a percent sign stays with the word before it.
 _BREAK = regex.compile(r" (?!%|\[\d)")
 # Mathematical and full-width alphabets, which forwards use as bold type.
@@ -64,7 +67,9 @@ class Line(Flowable):
         for glyph, left in self.glyphs_from(x - self.width * align):
             if glyph.font.name != font:
                 pen.setFont(font := glyph.font.name, size)
-            pen.setTextOrigin(left, baseline + glyph.y * size)
+            # Most glyphs stand where the one before leaves the pen, and each move makes the file larger.
+            if dist(pen.getCursor(), at := (left, baseline + glyph.y * size)) > NEAR_ENOUGH:
+                pen.setTextOrigin(round(at[0], 2), round(at[1], 2))
             pen.textOut(glyph.code)
         # Shaped glyphs are out of order and have no characters: this is what a viewer copies, finds and reads aloud.
         written = " ".join(word.text for word in self.words).encode("utf-16-be").hex()

@@ -1,4 +1,4 @@
-from tipline.core.archive.search import Probe
+from tipline.core.archive.search_log import Probe
 from tipline.core.domain.entries import Article, FactCheck
 
 BRIDGE = FactCheck(

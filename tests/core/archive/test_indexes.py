@@ -12,7 +12,7 @@ from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.gallery import open_gallery
 from tipline.core.archive.embedded_index import own_index
 from tipline.core.archive.ngrams import sparse_vector
-from tipline.core.archive.search import Probe
+from tipline.core.archive.search_log import Probe
 from tipline.core.archive.store import Archive
 from tipline.core.archive.vectors import Vectoriser
 from tipline.core.domain.entries import Article, FactCheck

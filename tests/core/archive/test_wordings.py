@@ -1,7 +1,7 @@
 import pytest
 
 from tests.core.archive.samples import BRIDGE, RICE, found
-from tipline.core.archive.search import Probe
+from tipline.core.archive.search_log import Probe
 from tipline.core.archive.store import Change
 from tipline.core.archive.vectors import claim_parts, encoder_inputs
 from tipline.core.domain.entries import Note

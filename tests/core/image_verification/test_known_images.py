@@ -72,6 +72,16 @@ async def test_a_repeat_needs_the_same_picture_and_falls_with_the_fact_check(pub
     assert (await checker.check(message)).match is None
 
 
+async def test_a_pictures_check_outlives_a_fact_check_of_words_and_falls_to_one_of_that_picture(publish, checker):
+    for number in (1, 2):  # The first is checked while the archive has no picture at all.
+        message = Message(SHARK, attachments=(received("image", saved(photo(number))),))
+        first = await checker.check(message)
+        await publish(f"words-{number}", "Penguins fall over when they watch aeroplanes", None, image=None)
+        assert (await checker.check(message)).id == first.id
+        url = await publish(f"picture-{number}", "La foto muestra nieve en las pirámides", photo(number))
+        assert (await checker.check(message)).media[0].seen_at == (url,)
+
+
 async def test_a_publishers_logo_on_many_posts_identifies_none(publish, send):
     for number in range(6):
         await publish(f"post-{number}", f"Rumour number {number}", photo(7))
