@@ -1,7 +1,7 @@
 """Which kept checks stand when one entry is added: `python -m benchmarks.renewal WORK_FOLDER FILE...`.
 
 Each FILE names written pairs. Their messages are checked against an archive that lacks their claim. Then an unrelated
-entry is added, and then one of their own claim. Each kept check is compared with a new one.
+entry is added, and then one of their own claim. Each kept check is compared with a new one. It prints running totals.
 """
 
 import argparse
@@ -46,6 +46,15 @@ class Trial:
                     checks[at] = await self._compared(name, message, checks[at])
         for entry in (unrelated, own):
             await self._checker.archive.remove(type(entry), entry.url)
+
+    def report(self) -> str:
+        counts = self.counts
+        return (
+            f"Stood: {counts['unrelated, stood']} of {counts['unrelated']} after an unrelated entry, "
+            f"{counts['own, stood']} of {counts['own']} after their own. "
+            f"Fell: {counts['changed'] - counts['changed, stood']} of the {counts['changed']} whose answer changed. "
+            f"Median renewal: {median(self.renewals or [0]) * 1000:.0f} ms."
+        )
 
     async def _compared(self, name: str, message: Message, before: Check) -> Check:
         began = time.perf_counter()
@@ -96,12 +105,7 @@ async def measure(arguments: argparse.Namespace, home: Path) -> None:
         for own, unrelated in zip(entries[:count], entries[count:], strict=False):
             texts = [one.text for one in pairs.messages if own.url in one.story]
             await trial.run([*map(Message, chance.sample(texts, arguments.messages))], unrelated, own)
-    counts = trial.counts
-    for name in ("unrelated", "own"):
-        print(f"Stood after an {name} entry: {counts[f'{name}, stood']} of {counts[name]}")
-    fell = counts["changed"] - counts["changed, stood"]
-    print(f"Fell, of those that a new check changes: {fell} of {counts['changed']}")
-    print(f"Median renewal: {median(trial.renewals) * 1000:.0f} ms")
+            print(trial.report(), flush=True)
 
 
 if __name__ == "__main__":

@@ -77,12 +77,14 @@ async def test_the_purge_leaves_only_choices_and_unfinished_work(bot, telegram, 
     telegram.person().forward(RUMOURS[2])
     unfinished = await worker.next_job()
 
-    lasting = (reports, tables.votes, tables.follows, tables.sightings, tables.posts)
+    assert await rows(database, reports)
+    lasting = (tables.votes, tables.follows, tables.sightings, tables.posts)
     await purge(database, datetime.now(UTC) + timedelta(hours=25), RETENTION)
     assert [(row.language, row.sealed, row.last_job) for row in await rows(database, tables.senders)] == [
         ("si", None, None)
     ]
     assert all([await rows(database, table) for table in lasting])
+    assert await empty(database, reports)
     await purge(database, datetime.now(UTC) + RETENTION + timedelta(minutes=1), RETENTION)
     assert await empty(database, *lasting, tables.inbox, allowances)
     assert [job.id for job in await rows(database, jobs)] == [unfinished.id]
