@@ -57,6 +57,7 @@ class OutdatedCheck:
     key: str
     body: str
     searches: bytes
+    fact_checks_seen: int
     position: Position
     """The archive's, when this was read."""
 
@@ -117,14 +118,14 @@ class Repeats:
     async def outdated(self, message: Message, *, offline: bool) -> OutdatedCheck | None:
         """The check that `find` did not give, if it may be renewed."""
         own = repeats.c.key.in_({self._key(message, offline=way) for way in (False, offline)})
-        query = select(repeats.c.key, repeats.c.body, repeats.c.searches, _FACT_CHECKS, _ARTICLES).where(
+        query = select(repeats, _FACT_CHECKS, _ARTICLES).where(
             own, repeats.c.expires > datetime.now(UTC), repeats.c.searches.is_not(None)
         )
         async with self._database.reading() as connection:
             row = (await connection.execute(query)).first()
         if row is None or (searches := unseal(self._words(message), row.searches)) is None:
             return None
-        return OutdatedCheck(row.key, row.body, zlib.decompress(searches), (row[-2], row[-1]))
+        return OutdatedCheck(row.key, row.body, zlib.decompress(searches), row.fact_checks_seen, (row[-2], row[-1]))
 
     async def renew_unless_changed(self, kept: OutdatedCheck, urls: Collection[str]) -> None:
         """Drops it instead if an entry at any of `urls` was added, edited or removed since it was kept or renewed."""

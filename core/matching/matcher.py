@@ -16,7 +16,7 @@ from tipline.core.matching.agreement import compare, understood
 from tipline.core.matching.desk_rulings import DeskRulings
 from tipline.core.matching.fitted import Fitted
 from tipline.core.matching.query import MatchQuery, prepare
-from tipline.core.matching.ranking import SHORTLIST, Ranked, in_contention, ranked, shortlisted
+from tipline.core.matching.ranking import SHORTLIST, Ranked, is_swayed, ranked, shortlisted
 from tipline.core.matching.relation import LIKELY_FROM, RELATED_FROM, Neighbour, Relation, relate
 from tipline.core.matching.same_claim import SameClaim, shipped_same_claim
 from tipline.core.matching.signals import Candidate, candidate_for, nearest_wording
@@ -83,20 +83,22 @@ class Matcher:
             return matching
         return await asyncio.to_thread(self._with_unreviewed, matching, query, pool, found)
 
-    async def contenders(self, search: ClaimSearch) -> set[str]:
-        """The URLs of the only fact-checks that `match` could now relate to the claim. It runs no model."""
+    async def may_differ(self, search: ClaimSearch, since: int) -> bool:
+        """Whether a fact-check stored after change number `since` may alter what `match` found. It runs no model."""
         claim, fitted = search.claim, self._fitted
         keyed = await self._archive.exact(texts={claim.text, claim.statement}, urls=search.links)
         query = MatchQuery(claim, search.probes, claim.statement)
         found = [*keyed, *await self._search.fact_checks(query.probes, POOL_DEPTH)]
+        changed = {one.entry.url for one in found if one.entry and one.change > since}
 
-        def contending() -> set[str]:
+        def swayed() -> bool:
             pool = candidates_in(query, found)
+            if any(one.fact_check.url in changed for one in _verbatim(claim, pool)):
+                return True
             pools = [pool, _reworded(query, pool, found)] if any(one.unreviewed for one in found) else [pool]
-            best = [one for own in pools for one in in_contention(query, own, fitted.shortlist, fitted.twins_from)]
-            return {one.fact_check.url for one in best} | {one.fact_check.url for one in _verbatim(claim, pool)}
+            return any(is_swayed(query, own, changed, fitted.shortlist, fitted.twins_from) for own in pools)
 
-        return {one.entry.url for one in keyed if one.entry} | await asyncio.to_thread(contending)
+        return bool(changed) and (any(one.change > since for one in keyed) or await asyncio.to_thread(swayed))
 
     async def ruled(self, matching: Matching) -> Matching:
         """The desk has the last word on what a wording matches."""

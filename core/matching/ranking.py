@@ -1,7 +1,8 @@
 """Candidates in order of the chance that a message is about their story."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
+from heapq import nlargest
 
 import numpy as np
 
@@ -19,6 +20,7 @@ RERANKED_FROM = 0.015
 """A candidate with less chance than this on the cheap signals is not worth a model's time."""
 CONTENDS_FROM = 0.01
 """Below this, with no reranker to lift it, a candidate stays under the least chance that is compared."""
+MOVED_FROM = 0.02
 MESSAGE_CHARACTERS = 500
 
 Judge = Callable[[Sequence[Pair]], list[float]]
@@ -41,11 +43,21 @@ def shortlisted(
     return rerank(query, pool, likeness(query, pool, twins), twins, scorer, reranker.score)
 
 
-def in_contention(query: MatchQuery, pool: Sequence[Candidate], scorer: Scorer, twins_from: float) -> list[Candidate]:
-    """Those on the shortlist that the models might still lift to a match, or to a related fact-check."""
-    odds = scorer.odds(likeness(query, pool, find_twins(pool, twins_from))) if pool else []
-    best = sorted(range(len(pool)), key=lambda at: -odds[at])[:SHORTLIST]
-    return [pool[at] for at in best if chance(odds[at]) >= CONTENDS_FROM]
+def is_swayed(
+    query: MatchQuery, pool: Sequence[Candidate], changed: Collection[str], scorer: Scorer, twins_from: float
+) -> bool:
+    """Whether a candidate whose URL is among `changed` is in contention, or as a rival moves another's chance. It
+    goes by the cheap signals alone."""
+
+    def chances(own: Sequence[Candidate]) -> dict[str, float]:
+        odds = scorer.odds(likeness(query, own, find_twins(own, twins_from))) if own else []
+        return {one.fact_check.url: chance(its) for one, its in zip(own, odds, strict=True)}
+
+    now = chances(pool)
+    if any(url in changed and now[url] >= CONTENDS_FROM for url in nlargest(SHORTLIST, now, key=now.__getitem__)):
+        return True
+    before = chances([one for one in pool if one.fact_check.url not in changed])
+    return any(abs(now[url] - before[url]) >= MOVED_FROM for url in before)
 
 
 def rerank(

@@ -1,7 +1,7 @@
 """Renews a kept check after a change to the archive that cannot affect it. It runs no model.
 
-The check's own searches are made again. It stands if nothing that they now put forward, and nothing that it cites, has
-changed since it was made.
+The check's own searches are made again. It stands if no entry that has changed since is cited by it, put forward by
+them, or a rival that matters.
 """
 
 import asyncio
@@ -65,6 +65,9 @@ class RepeatRenewal:
             return None
         if await self._missed_pictures(message, searched.searches):
             return None
+        for one in searched.searches:
+            if isinstance(one, ClaimSearch) and await self.matcher.may_differ(one, kept.fact_checks_seen):
+                return None
         await self.repeats.renew_unless_changed(kept, _cited(kept.check) | await self._put_forward(searched.searches))
         return await self.repeats.find(message, offline=offline)
 
@@ -75,15 +78,13 @@ class RepeatRenewal:
         return sent and not searched and await self.search.archive.has_pictures()
 
     async def _put_forward(self, searches: Sequence[Search]) -> set[str]:
-        """The URLs of the entries that a new check would compare with the message, or read."""
+        """The URLs of the articles that a new check would read, and of the entries whose pictures it would compare."""
         urls: set[str] = set()
         pages: set[EvidencePage] = set()
         for one in searches:
-            if isinstance(one, ClaimSearch):
-                urls |= await self.matcher.contenders(one)
-            elif isinstance(one, PassageSearch):
+            if isinstance(one, PassageSearch):
                 pages |= {EvidencePage(passage.article) for passage in await self.search.passages(one.probe, one.limit)}
-            else:
+            elif isinstance(one, PictureSearch):
                 ids = await self.search.pictured(one.space, one.vector, one.limit)
                 urls |= {stored.entry.url for stored in await self.search.archive.by_id(ids) if stored.entry}
         claims = {one.claim for one in searches if isinstance(one, ClaimSearch)}
