@@ -3,6 +3,7 @@
 from PIL import ImageOps
 
 from tests.core.image_verification.drawn import bannered, card, meme, photo, saved, screenshot, with_exif
+from tests.core.pipeline.test_repeat_renewal import CROWD
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.message import Attachment, Message
 from tipline.core.media_extraction.attachments import received
@@ -73,6 +74,7 @@ async def test_a_repeat_needs_the_same_picture_and_falls_with_the_fact_check(pub
 
 
 async def test_a_pictures_check_outlives_a_fact_check_of_words_and_falls_to_one_of_that_picture(publish, checker):
+    await checker.archive.add(CROWD)
     for number in (1, 2):  # The first is checked while the archive has no picture at all.
         message = Message(SHARK, attachments=(received("image", saved(photo(number))),))
         first = await checker.check(message)

@@ -5,6 +5,7 @@ import zlib
 import pytest
 from sqlalchemy import select, update
 
+from benchmarks.matching.pairs import written_set
 from tests.core.pipeline.test_checker import CARROTS, DIESEL, GINGER, TOLLS, published
 from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.domain.message import Message
@@ -14,11 +15,13 @@ from tipline.core.storage.sealing import unseal
 LIBRARIES = "Oslo closed 14 libraries in 2019"
 PENGUINS = published("penguins", "Penguins fall over backwards when they watch aeroplanes", "false")
 HARVEST = Article(url="https://news.example/tea", text="The tea harvest was good, growers said on Monday.", tier=1)
+# Among a mere handful of fact-checks, any newcomer is a rival that matters.
+CROWD = written_set("crowd", "remedies").fact_checks[:40]
 
 
 @pytest.fixture
 async def ask(checker):
-    await checker.archive.add([CARROTS, DIESEL])
+    await checker.archive.add([CARROTS, DIESEL, *CROWD])
     return lambda text: checker.check(Message(text))
 
 
