@@ -22,22 +22,25 @@ class AttachmentFetcher:
     async def with_files(self, requests: Sequence[ChatCheckRequest]) -> list[ChatCheckRequest]:
         """Downloads the requests' attachments. A file that cannot be fetched is marked with a problem, which the
         reply names."""
-        fetched, room = [], MOST_FILES_A_BURST
+        fetched, room, own_turn = [], MOST_FILES_A_BURST, asyncio.Lock()
         for request in requests:
             taken = min(len(request.files), message.MOST_ATTACHMENTS, room)
             room -= taken
             pairs = zip(request.files[:taken], request.message.attachments, strict=False)
-            files = await asyncio.gather(*(self._one(request.asker.address.channel, *pair) for pair in pairs))
+            files = await asyncio.gather(*(self._one(request.asker.address.channel, *pair, own_turn) for pair in pairs))
             files += [replace(rest, problem="too_many") for rest in request.message.attachments[taken : taken + 1]]
             fetched.append(replace(request, message=replace(request.message, attachments=tuple(files))))
         return fetched
 
-    async def _one(self, channel: str, file: AttachmentReference, awaited: message.Attachment) -> message.Attachment:
+    async def _one(
+        self, channel: str, file: AttachmentReference, awaited: message.Attachment, own_turn: asyncio.Lock
+    ) -> message.Attachment:
         try:
             data = await self.channels[channel].fetch(file, MAX_BYTES)
         except TooLarge:
             return replace(awaited, problem="too_large")
         except DownloadFailed:
             return awaited
-        async with self._one_decoding:
+        # Only one of a burst's files waits for the decoder, so other senders' go between them.
+        async with own_turn, self._one_decoding:
             return await asyncio.to_thread(received, awaited.kind, data)

@@ -84,6 +84,22 @@ def test_a_large_photo_is_scaled_down():
     assert 0.99 * KEPT_PIXELS < opened.width * opened.height <= KEPT_PIXELS
 
 
+@pytest.mark.parametrize(
+    ("mode", "format"),
+    [("RGB", "JPEG"), ("CMYK", "JPEG"), ("RGBA", "PNG"), ("P", "PNG"), ("RGB", "WEBP"), ("RGB", "HEIF")],
+)
+def test_scaling_in_bands_gives_what_scaling_the_whole_would(monkeypatch, mode, format):
+    exif = Image.Exif()
+    exif[ExifTags.Base.Orientation] = 6
+    data = saved(photo(size=(321, 237)).convert(mode), format, exif=exif.tobytes())
+    whole = open_picture(data)
+    monkeypatch.setattr("tipline.core.media_extraction.pictures.KEPT_PIXELS", 15_000)
+    monkeypatch.setattr("tipline.core.media_extraction.pictures.BAND_ROWS", 7)
+    small = open_picture(data)
+    assert small.size == (105, 142) and not small.getexif()
+    assert distance(small, whole.resize(small.size)) < 0.5
+
+
 @pytest.mark.parametrize(("ink", "ground"), [(0, 255), (255, 0)])
 def test_lettering_on_a_transparent_ground_stays_visible(ink, ground):
     sticker = Image.new("RGBA", (20, 20), (ink, ink, ink, 0))
