@@ -62,6 +62,12 @@ class EmbeddedIndex:
                 log.warning(DAMAGED, cause_of(error.__cause__ or error))
                 await self._catch_up(afresh=True)
 
+    async def optimise(self) -> None:
+        # Qdrant Edge holds Python's lock meanwhile, so a thread of its own lets nothing else run.
+        async with self._catching_up:
+            if (progress := self._progress) and progress.change - progress.optimised >= OPTIMISE_AFTER:
+                self._progress = await self._step(progress, progress.change, OPTIMISE_AFTER)
+
     def close(self) -> None:
         self._shards.close()
 
@@ -77,7 +83,7 @@ class EmbeddedIndex:
             self._progress = await self._step(self._progress, last)
         self._rebuilding = False
 
-    async def _step(self, progress: _Progress, last: int) -> _Progress:
+    async def _step(self, progress: _Progress, last: int, optimise_after: int = LONGEST_STEP) -> _Progress:
         # Until the index is saved it is not whole on disk, so a crash here must lead to a rebuild.
         with self._writing():
             self._progress_file.unlink(missing_ok=True)
@@ -89,7 +95,7 @@ class EmbeddedIndex:
             with self._writing():
                 await asyncio.to_thread(self._shards.apply, changes)
             change = changes[-1].change
-        optimise = change - progress.optimised >= OPTIMISE_AFTER
+        optimise = change - progress.optimised >= optimise_after
         with self._writing():
             spaces = await asyncio.to_thread(self._shards.save, optimise=optimise)
             saved = {"change": change, "spaces": spaces, "points": await asyncio.to_thread(self._shards.point_count)}

@@ -25,6 +25,9 @@ class Index(Protocol):
     async def catch_up(self, *, afresh: bool = False) -> None:
         """Brings the index up to date with all that the archive held when this was called."""
 
+    async def optimise(self) -> None:
+        """Makes searches faster, if enough has changed. It may stop the whole process for seconds."""
+
     def nearest(self, kind: type[Entry], space: str, vector: Vector, limit: int) -> list[IndexHit]:
         """Returns the nearest parts, best first. Blocking."""
 

@@ -1,6 +1,8 @@
 """Searching the archive, through an index that first catches up with SQL."""
 
 import asyncio
+import math
+import time
 from collections import Counter
 from collections.abc import Sequence
 
@@ -12,16 +14,19 @@ from tipline.core.models.network import Matrix
 from tipline.core.text.detection import detect
 from tipline.core.text.transliteration import for_encoders
 
+QUIET_SECONDS = 60
+
 
 class ArchiveSearch:
     def __init__(self, archive: Archive, index: Index) -> None:
         self.archive = archive
         self._models = archive.vectoriser.models
         self._index = index
+        self._searched_at = -math.inf
 
     async def fact_checks(self, probes: Sequence[Probe], depth: int) -> list[Stored]:
         """Returns the `depth` nearest fact-checks to each probe in each vector space, each judged by its best part."""
-        await self.catch_up()
+        await self._before_search()
 
         def search() -> set[int]:
             return {one for probe in probes for view in probe.views() for one in self._distinct(*view, depth)}
@@ -30,7 +35,7 @@ class ArchiveSearch:
 
     async def passages(self, query: str | Probe, limit: int) -> list[Passage]:
         """Returns the article passages that best match the query, best first."""
-        await self.catch_up()
+        await self._before_search()
         probe = query if isinstance(query, Probe) else await asyncio.to_thread(self._probe, query)
         search_log().append(PassageSearch(probe=probe, limit=limit))
         hits = (await asyncio.to_thread(self._fused, probe, limit * 2))[:limit]
@@ -43,7 +48,7 @@ class ArchiveSearch:
 
     async def pictured(self, space: str, vector: Matrix, limit: int) -> list[int]:
         """Returns the ids of the `limit` fact-checks and the `limit` articles whose images are nearest."""
-        await self.catch_up()
+        await self._before_search()
         found = [
             await asyncio.to_thread(self._index.nearest, kind, space, vector, limit) for kind in (FactCheck, Article)
         ]
@@ -51,7 +56,14 @@ class ArchiveSearch:
         return [hit.entry_id for hits in found for hit in hits]
 
     async def catch_up(self, *, afresh: bool = False) -> None:
+        """Also optimises the index, unless it is in use. A search's own catching up never waits for that."""
         await self._index.catch_up(afresh=afresh)
+        if time.monotonic() - self._searched_at >= QUIET_SECONDS:
+            await self._index.optimise()
+
+    async def _before_search(self) -> None:
+        self._searched_at = time.monotonic()
+        await self._index.catch_up()
 
     def _probe(self, query: str) -> Probe:
         written = detect(query)

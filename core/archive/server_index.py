@@ -59,6 +59,9 @@ class ServerIndex:
                     await asyncio.to_thread(self._apply, changes)
                     change = changes[-1].change
 
+    async def optimise(self) -> None:
+        """The server does that by itself."""
+
     def _progress(self) -> int:
         """Returns the number of the last indexed change, or 0 if the server has lost a collection. It is read before
         each search, so that such a server is refilled."""

@@ -13,6 +13,7 @@ from tipline.assembly.gallery import open_gallery
 from tipline.core.archive.embedded_index import own_index
 from tipline.core.archive.ngrams import sparse_vector
 from tipline.core.archive.search_log import Probe
+from tipline.core.archive.shards import Shards
 from tipline.core.archive.store import Archive
 from tipline.core.archive.vectors import Vectoriser
 from tipline.core.domain.entries import Article, FactCheck
@@ -55,6 +56,27 @@ async def test_the_index_follows_updates_and_removals(archive, search):
     assert await found(search, "arroz plastico") == [RICE.url]
     await archive.add([BRIDGE])
     assert await found(search, "Kelani bridge") == [BRIDGE.url]
+
+
+@pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
+async def test_the_index_is_optimised_only_while_nobody_searches(archive, search, monkeypatch):
+    optimised, save = [], Shards.save
+
+    def noting(shards, *, optimise):
+        optimised.append(optimise)
+        return save(shards, optimise=optimise)
+
+    monkeypatch.setattr(Shards, "save", noting)
+    monkeypatch.setattr("tipline.core.archive.embedded_index.OPTIMISE_AFTER", 2)
+    monkeypatch.setattr("tipline.core.archive.search.QUIET_SECONDS", 3600)
+    await archive.add([BRIDGE, RICE])
+    assert await found(search, "Kelani bridge") == [BRIDGE.url]
+    await search.catch_up()
+    assert optimised == [False]
+    monkeypatch.setattr("tipline.core.archive.search.QUIET_SECONDS", 0)
+    for _ in range(2):
+        await search.catch_up()
+    assert optimised == [False, True] and await found(search, "Kelani bridge") == [BRIDGE.url]
 
 
 async def test_passages_are_found_across_languages_and_kinds_stay_apart(archive, search):
