@@ -12,10 +12,10 @@ from tipline.core.archive.store import Archive, Change
 from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.domain.entries import FactCheck
 from tipline.core.image_verification.gallery import Gallery
-from tipline.core.jobs.job import Stage
 from tipline.core.jobs.quotas import take
 from tipline.core.jobs.repeats import drop_repeats
 from tipline.core.jobs.tables import allowances, jobs
+from tipline.core.jobs.turns import awaits_match
 from tipline.core.loops import keep_doing, until_first
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
@@ -97,7 +97,7 @@ class DeskWork:
 
     async def _group(self) -> float | None:
         """While someone waits for a match, only one variant a second."""
-        someone_waits = exists().where(jobs.c.due_at.is_not(None), jobs.c.stage == Stage.MATCH)
+        someone_waits = exists().where(jobs.c.due_at.is_not(None), awaits_match())
         waiting = exists().where(~variants.c.compared) | exists().where(variants.c.rematch)
         async with self.database.reading() as connection:
             due, busy = (await connection.execute(select(waiting, someone_waits))).one()

@@ -8,8 +8,9 @@ from contextlib import nullcontext
 from typing import TYPE_CHECKING
 
 from tipline.core.domain.check import Check
+from tipline.core.domain.message import Message
 from tipline.core.failures import is_disk_full
-from tipline.core.jobs.job import Job, Stage
+from tipline.core.jobs.job import Job, Lane, Stage
 from tipline.core.jobs.queue import Queue
 from tipline.core.jobs.records import LEASE, Jobs
 from tipline.core.loops import alongside, keep_doing, log_failure
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 STAGE_SECONDS = 240
+RECORDING_SECONDS = 1200
+"""Whisper's thread cannot be stopped, so a slow machine must be allowed to finish five minutes of speech."""
 RENEWAL_SECONDS = LEASE.total_seconds() / 4
 FULL_DISK_PAUSE = LEASE.total_seconds() / 2
 
@@ -49,10 +52,11 @@ class JobRunner:
 
     async def _try(self, job: Job) -> None:
         began = time.monotonic()
+        limit = RECORDING_SECONDS if job.lane == Lane.SPEECH else STAGE_SECONDS
         try:
-            async with alongside(self._hold_lease(job)), asyncio.timeout(STAGE_SECONDS):
+            async with alongside(self._hold_lease(job)), asyncio.timeout(limit):
                 await self._advance(job)
-            facts = {"job": job.id, "stage": job.stage, "seconds": round(time.monotonic() - began, 3)}
+            facts = {"job": job.id, "stage": job.stage, "lane": job.lane, "seconds": round(time.monotonic() - began, 3)}
             log.info("A stage is done.", extra=facts)
         except asyncio.CancelledError:
             await self._jobs.release(job, failed=False)
@@ -77,7 +81,14 @@ class JobRunner:
                     await self._jobs.store_report(job, job.check, await asyncio.to_thread(self._render, job.check))
             return
         assert job.message is not None
-        if job.stage == Stage.RESEARCH or job.match_only:
+        if job.lane == Lane.SPEECH:
+            await self._transcribe(job, job.message)
+        elif job.lane == Lane.MATCH and (lane := _media_lane(job.message)):
+            if check := await self._checker.answer_unread(job.message, match_only=job.match_only, offline=job.offline):
+                await self._jobs.store_check(job, check)
+            else:
+                await self._jobs.send_to_lane(job, lane)
+        elif job.stage == Stage.RESEARCH or job.match_only:
             check = await self._checker.check(
                 job.message, match_only=job.match_only, offline=job.offline, handover=job.handover
             )
@@ -85,4 +96,19 @@ class JobRunner:
         elif isinstance(found := await self._checker.answer_known(job.message, offline=job.offline), Check):
             await self._jobs.store_check(job, found)
         else:
-            await self._jobs.send_to_research(job, found.model_dump_json() if found else None)
+            await self._jobs.send_to_research(job, found.model_dump_json())
+
+    async def _transcribe(self, job: Job, message: Message) -> None:
+        """Only one recording, so that other senders' go between those of one message."""
+        number = next((number for number, file in enumerate(message.attachments) if file.unheard), None)
+        if number is None:
+            await self._jobs.send_to_lane(job, Lane.MATCH)
+        else:
+            await self._jobs.store_transcript(job, number, await self._checker.transcribe(message.attachments[number]))
+
+
+def _media_lane(message: Message) -> Lane | None:
+    """The lane that the message's files need next."""
+    if any(file.unheard for file in message.attachments):
+        return Lane.SPEECH
+    return Lane.PICTURES if any(file.data and file.kind != "audio" for file in message.attachments) else None

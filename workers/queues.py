@@ -1,20 +1,25 @@
-"""Both arq queues in the one process that owns the models, matching first."""
+"""An arq queue for each lane, in the one process that owns the models, matching first."""
 
 import asyncio
 import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from typing import Any
 
 from arq.cron import cron
 from arq.worker import Worker, func
 
-from tipline.core.jobs.queue import FUNCTION, MATCH_QUEUE, RESEARCH_QUEUE, Queue, serialise
+from tipline.core.jobs.job import Lane
+from tipline.core.jobs.queue import FUNCTION, Queue, queue_name, serialise
 from tipline.core.loops import alongside, keep_doing, log_failure
 from tipline.workers.job_runner import JobRunner
 
 MATCHES_AT_ONCE = 3
 RESEARCH_AT_ONCE = 4
+MEDIA_AT_ONCE = {Lane.PICTURES: 2, Lane.SPEECH: 1}
+"""Files are read on the CPU, so a GPU adds no places. Whisper hears one recording at a time."""
 POLL_SECONDS = 0.03
+MEDIA_POLL_SECONDS = 0.1
 SWEEP_SECONDS = 0.1
 """Also how soon a message from `tipline check` is noticed."""
 RESEARCH_YIELD_SECONDS = 5
@@ -39,10 +44,10 @@ class Queues:
 
     async def run(self) -> None:
         """Until cancelled. Jobs in hand then get a moment to finish, and the rest are released."""
+        places = {Lane.MATCH: MATCHES_AT_ONCE * self._width, Lane.RESEARCH: RESEARCH_AT_ONCE * self._width}
         try:
             async with alongside(
-                keep_doing(lambda: self._listen(MATCH_QUEUE, MATCHES_AT_ONCE * self._width), 0),
-                keep_doing(lambda: self._listen(RESEARCH_QUEUE, RESEARCH_AT_ONCE * self._width), 0),
+                *(keep_doing(partial(self._listen, *lane), 0) for lane in (places | MEDIA_AT_ONCE).items()),
                 keep_doing(self._queue.sweep, SWEEP_SECONDS),
                 keep_doing(self._refresh_when_due, 0),
             ):
@@ -50,7 +55,7 @@ class Queues:
         finally:
             await self._drain()
 
-    async def _listen(self, name: str, at_once: int) -> None:
+    async def _listen(self, lane: Lane, at_once: int) -> None:
         """Returns only by raising, as when Redis goes away. arq's counters cannot be trusted then: start anew."""
 
         async def work(context: dict[Any, Any], job_id: str) -> None:
@@ -59,7 +64,7 @@ class Queues:
             self._running.add(task)
             task.add_done_callback(self._running.discard)
             try:
-                if name == RESEARCH_QUEUE:
+                if lane == Lane.RESEARCH:
                     await self._let_matching_go_first()
                 await self._stages.work(job_id, context["job_id"])
             except Exception as error:
@@ -74,11 +79,11 @@ class Queues:
         schedule = cron(refresh, name="refresh", **firing)  # type: ignore[arg-type]
         worker = Worker(
             [func(work, name=FUNCTION)],  # type: ignore[arg-type]
-            cron_jobs=[schedule] if name == MATCH_QUEUE else None,
-            queue_name=name,
+            cron_jobs=[schedule] if lane == Lane.MATCH else None,
+            queue_name=queue_name(lane),
             redis_pool=self._queue.redis,
             max_jobs=at_once,
-            poll_delay=POLL_SECONDS,
+            poll_delay=MEDIA_POLL_SECONDS if lane in MEDIA_AT_ONCE else POLL_SECONDS,
             job_timeout=ARQ_TIMEOUT_SECONDS,
             keep_result=0,
             retry_jobs=False,
@@ -101,7 +106,7 @@ class Queues:
     async def _let_matching_go_first(self) -> None:
         """For a while only, so that a steady stream of matches cannot starve research."""
         for _ in range(round(RESEARCH_YIELD_SECONDS / POLL_SECONDS)):
-            waiting = await self._queue.redis.zrange(MATCH_QUEUE, 0, MATCHES_AT_ONCE * self._width)
+            waiting = await self._queue.redis.zrange(queue_name(Lane.MATCH), 0, MATCHES_AT_ONCE * self._width)
             if len(waiting) <= MATCHES_AT_ONCE * self._width:
                 return
             await asyncio.sleep(POLL_SECONDS)

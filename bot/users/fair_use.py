@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from itertools import accumulate
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -10,6 +11,7 @@ from tipline.bot.channels.messages import Address, Incoming
 from tipline.bot.conversation.notices import notice
 from tipline.bot.conversation.turn import Turn, UserAction
 from tipline.bot.users.identity import Identity
+from tipline.core.domain.message import Attachment, Message
 from tipline.core.jobs.quotas import take, take_each
 
 PERIOD = timedelta(hours=1)
@@ -19,6 +21,9 @@ ALWAYS_TOLD = ("web",)
 # Typing one inline question makes several queries.
 INLINE_QUERIES_A_CHECK = 5
 HELPLINES_AN_HOUR = 60
+BYTES_A_CHECK = {"audio": 120_000, "video": 1_000_000}
+"""A recording is charged by its size, since the bot does not decode it. 120 kB is a minute of speech at 16 kbit/s."""
+MOST_CHECKS_A_FILE = 10
 
 
 @dataclass(frozen=True)
@@ -30,7 +35,9 @@ class FairUse:
     async def allow(self, connection: AsyncConnection, turns: Sequence[tuple[Turn, Incoming]]) -> list[Turn]:
         """Cuts each turn, no two of one chat, down to what is left. Checks and other replies are counted apart."""
         messages = [message for _, message in turns]
-        checks = await self._granted(connection, messages, "checks", [len(turn.requests) for turn, _ in turns])
+        costs = [[cost(request.message) for request in turn.requests] for turn, _ in turns]
+        granted_costs = await self._granted(connection, messages, "checks", [*map(sum, costs)])
+        checks = [*map(_admitted, costs, granted_costs)]
         said = [0 if _is_free(turn) else len(turn.texts) + len(_spoken(turn)) for turn, _ in turns]
         replies = await self._granted(connection, messages, "replies", said)
         return [
@@ -82,6 +89,20 @@ class FairUse:
 
     def _of_group(self, message: Incoming) -> tuple[Address, int] | None:
         return (message.address, self.group_limit) if message.address.kind == "group" else None
+
+
+def cost(message: Message) -> int:
+    """How many checks a message counts as: one for text, and otherwise what its files cost."""
+    return max(1, sum(_file_cost(file) for file in message.attachments if file.data))
+
+
+def _file_cost(file: Attachment) -> int:
+    return 1 if file.kind == "image" else min(1 + len(file.data) // BYTES_A_CHECK[file.kind], MOST_CHECKS_A_FILE)
+
+
+def _admitted(costs: Sequence[int], granted: int) -> int:
+    """How many messages are checked. The last may cost more than is left, or a low limit would bar it for ever."""
+    return sum(spent < granted for spent in accumulate([0, *costs][:-1]))
 
 
 def _is_free(turn: Turn) -> bool:

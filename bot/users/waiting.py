@@ -4,6 +4,7 @@ import asyncio
 from collections import Counter
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from uuid import uuid4
 
 from sqlalchemy import insert, select
 from sqlalchemy.ext.asyncio import AsyncConnection
@@ -15,6 +16,7 @@ from tipline.core.domain.check import Check
 from tipline.core.domain.message import Message
 from tipline.core.jobs.job import Order
 from tipline.core.jobs.records import Jobs
+from tipline.core.jobs.tables import jobs
 
 
 class Waiting:
@@ -32,12 +34,16 @@ class Waiting:
         if not asked:
             return []
         senders = [self._identity.sender(asker.address) for _, asker in asked]
-        ahead = Counter(await connection.scalars(select(waiting.c.sender).where(waiting.c.sender.in_({*senders}))))
+        theirs = select(waiting.c.sender, jobs.c.turn_key).outerjoin(jobs, jobs.c.id == waiting.c.job_id)
+        earlier = (await connection.execute(theirs.where(waiting.c.sender.in_({*senders})))).all()
+        ahead = Counter(row.sender for row in earlier)
+        turn_keys = {row.sender: row.turn_key for row in earlier if row.turn_key}
         orders, rows = [], []
         for sender, (work, asker) in zip(senders, asked, strict=True):
             # An inline query changes with each key pressed, and expires in seconds.
             inline = asker.address.kind == "inline"
-            orders.append(Order(work, priority=ahead[sender], match_only=inline, offline=inline))
+            turn_key = None if inline else turn_keys.setdefault(sender, uuid4().hex)
+            orders.append(Order(work, priority=ahead[sender], match_only=inline, offline=inline, turn_key=turn_key))
             ahead[sender] += 1
             rows.append(
                 {

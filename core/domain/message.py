@@ -23,6 +23,15 @@ class Attachment:
     data: bytes = field(default=b"", repr=False)
     problem: str | None = None
     """Why there is no data: the end of a `media.problem.` key."""
+    words: str | None = field(default=None, repr=False)
+    """What was heard or read in it, so that no later stage does that again. None until then."""
+    speech_problem: str | None = None
+    """Why nothing was heard, if its sound could not be transcribed."""
+
+    @property
+    def unheard(self) -> bool:
+        """Whether it is a recording that is yet to be transcribed."""
+        return self.kind != "image" and bool(self.data) and self.words is None
 
 
 @dataclass(frozen=True)

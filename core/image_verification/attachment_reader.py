@@ -31,30 +31,41 @@ class AttachmentReader:
         joined = ("files", "pictures", "sightings", "near", "texts")
         return AttachmentContents(**{name: sum((getattr(one, name) for one in each), ()) for name in joined})  # type: ignore[arg-type]
 
+    async def transcribe(self, recording: Attachment) -> Attachment:
+        """The recording with its words, or with the reason why it has none."""
+        try:
+            async with self._listening:
+                heard = await asyncio.to_thread(self._listener.hear, recording.data)
+        except UnreadableMedia as error:
+            return replace(recording, words="", speech_problem=error.reason)
+        return replace(recording, words=without_secrets(heard.text))
+
     async def _one(self, attachment: Attachment) -> AttachmentContents:
         if attachment.problem:
             return AttachmentContents((Received(kind=attachment.kind, problem=attachment.problem),))
         try:
             if attachment.kind == "image":
-                return await self._image(attachment.data)
+                return await self._image(attachment)
             return await (self._video if attachment.kind == "video" else self._sound)(attachment)
         except UnreadableMedia as error:
             return AttachmentContents((Received(kind=attachment.kind, problem=error.reason),))
 
-    async def _image(self, data: bytes) -> AttachmentContents:
+    async def _image(self, attachment: Attachment) -> AttachmentContents:
         async with self._looking:
-            picture = Picture(await asyncio.to_thread(open_picture, data))
+            picture = Picture(await asyncio.to_thread(open_picture, attachment.data))
             sent = await self._look_up(picture)
             # The words of a fact-checked picture have been checked with it.
-            text = sent.checked[0][0].added if sent.checked else await asyncio.to_thread(read_text, picture.image)
+            text = sent.checked[0][0].added if sent.checked else attachment.words
+            if text is None:
+                text = await asyncio.to_thread(read_text, picture.image)
         text = without_secrets(text[:MAX_CHARACTERS])
         file = Received(kind="image", text=text, seen_at=_urls(sent.sightings))
         return replace(sent, files=(file,), texts=(text,) if text and not sent.checked else ())
 
     async def _sound(self, attachment: Attachment) -> AttachmentContents:
-        async with self._listening:
-            text = without_secrets((await asyncio.to_thread(self._listener.hear, attachment.data)).text)
-        problem = None if text or attachment.kind == "video" else "no_speech"
+        heard = await self.transcribe(attachment) if attachment.words is None else attachment
+        text = heard.words or ""
+        problem = heard.speech_problem or (None if text or attachment.kind == "video" else "no_speech")
         return AttachmentContents(
             (Received(kind=attachment.kind, text=text, problem=problem),), texts=(text,) if text else ()
         )
@@ -66,10 +77,7 @@ class AttachmentReader:
             pictures = [*map(Picture, await asyncio.to_thread(frames, attachment.data))]
             each = [await self._look_up(picture) for picture in pictures]
         seen = max(each, key=lambda one: (len(one.checked), len(one.sightings)), default=AttachmentContents())
-        try:
-            heard = await self._sound(attachment)
-        except UnreadableMedia as error:
-            heard = AttachmentContents((Received(kind="video", problem=error.reason),))
+        heard = await self._sound(attachment)
         file = heard.files[0].model_copy(update={"seen_at": _urls(seen.sightings)})
         return replace(seen, files=(file,), texts=heard.texts)
 

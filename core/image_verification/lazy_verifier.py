@@ -7,7 +7,7 @@ from functools import cache
 from typing import TYPE_CHECKING
 
 from tipline.core.domain.check import Check, ClaimCheck
-from tipline.core.domain.message import Message
+from tipline.core.domain.message import Attachment, Message
 from tipline.core.image_verification.attachment_contents import AttachmentContents, SavedAttachments
 from tipline.core.image_verification.claims import MessageClaims
 from tipline.core.image_verification.verdict_rules import CaptionFindings
@@ -30,6 +30,9 @@ class LazyImageVerifier:
 
     async def read(self, message: Message, matcher: Matcher) -> AttachmentContents:
         return await (await self._loaded()).read(message, matcher) if message.attachments else AttachmentContents()
+
+    async def transcribe(self, recording: Attachment) -> Attachment:
+        return await (await self._loaded()).transcribe(recording)
 
     async def restore(self, message: Message, saved: SavedAttachments) -> AttachmentContents:
         return await (await self._loaded()).restore(message, saved) if saved.files else AttachmentContents()

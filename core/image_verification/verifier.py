@@ -11,7 +11,7 @@ from PIL import Image
 from tipline.core.archive.keys import picture_key
 from tipline.core.domain.check import Check, ClaimCheck
 from tipline.core.domain.media_results import PictureCheck, PictureSource, Previews
-from tipline.core.domain.message import Message
+from tipline.core.domain.message import Attachment, Message
 from tipline.core.image_verification.attachment_contents import AttachmentContents, PictureMatch, SavedAttachments
 from tipline.core.image_verification.attachment_reader import AttachmentReader
 from tipline.core.image_verification.claims import MessageClaims
@@ -51,9 +51,13 @@ class ImageVerifier:
         barred = await matcher.barred(picture_key(await asyncio.to_thread(_preview, sent.leading.image)))
         return replace(sent, sightings=tuple(one for one in sent.sightings if one.known.entry.url not in barred))
 
+    async def transcribe(self, recording: Attachment) -> Attachment:
+        return await self._reader.transcribe(recording)
+
     async def restore(self, message: Message, saved: SavedAttachments) -> AttachmentContents:
-        """What `read` found in a message of images, with no reading or searching done again."""
-        images = [one.data for one, file in zip(message.attachments, saved.files, strict=True) if not file.problem]
+        """What `read` found in a message without video, with no reading or searching done again."""
+        files = zip(message.attachments, saved.files, strict=True)
+        images = [one.data for one, file in files if file.kind == "image" and not file.problem]
         pictures = await asyncio.to_thread(lambda: tuple(Picture(open_picture(data)) for data in images))
         known = {one.id: one for one in await self._gallery.by_id(saved.near)}
         sightings = (

@@ -15,6 +15,18 @@ class Stage(StrEnum):
     """Without a check, the job failed; without a report, none was wanted or none could be made."""
 
 
+class Lane(StrEnum):
+    """A queue with places of its own in each worker, so that slow work never holds those of quick work."""
+
+    MATCH = "match"
+    """Where every message starts, and where reports are made."""
+    SPEECH = "speech"
+    """Transcribes one recording, and gives the job back."""
+    PICTURES = "pictures"
+    """The match stage of a message with pictures or video."""
+    RESEARCH = "research"
+
+
 @dataclass(frozen=True)
 class Order:
     """A job that is yet to be stored."""
@@ -26,12 +38,15 @@ class Order:
     offline: bool = False
     priority: int = 0
     background: bool = False
+    turn_key: str | None = None
+    """A random key that one sender's open jobs share, so that they take turns. Erased with the message."""
 
 
 @dataclass(frozen=True)
 class Job:
     id: str
     stage: Stage
+    lane: Lane
     message: Message | None
     """Erased once there is a check."""
     match_only: bool
@@ -42,7 +57,7 @@ class Job:
     background: bool
     """Nobody waits for it."""
     attempts: int
-    """At this stage."""
+    """At this stage, since it entered its lane."""
     ticket: str | None
     running: bool
     check: Check | None

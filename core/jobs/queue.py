@@ -11,17 +11,19 @@ from arq.connections import ArqRedis
 from arq.constants import in_progress_key_prefix, job_key_prefix
 from redis.exceptions import RedisError
 
-from tipline.core.jobs.job import Job, Stage
+from tipline.core.jobs.job import Job, Lane, Stage
 from tipline.core.jobs.records import TRIES, Jobs
 
 log = logging.getLogger(__name__)
 
-MATCH_QUEUE = "tipline:match"
-RESEARCH_QUEUE = "tipline:research"
 FUNCTION = "work"
 PLACE = timedelta(seconds=10)
 """How far back in line each step of priority puts a job."""
 LAST_PLACE = 300
+
+
+def queue_name(lane: Lane) -> str:
+    return f"tipline:{lane}"
 
 
 def serialise(payload: dict[str, Any]) -> bytes:
@@ -58,9 +60,8 @@ class Queue:
         # Each needs a new id, since arq's lock outlasts a crash.
         if tickets := [(job, uuid4().hex) for job in due if job.ticket not in in_line]:
             for job, ticket in await self._jobs.issue(tickets):
-                name = RESEARCH_QUEUE if job.stage == Stage.RESEARCH else MATCH_QUEUE
                 await self.redis.enqueue_job(
-                    FUNCTION, job.id, _job_id=ticket, _queue_name=name, _defer_until=_place(job)
+                    FUNCTION, job.id, _job_id=ticket, _queue_name=queue_name(job.lane), _defer_until=_place(job)
                 )
 
     async def _in_line(self, tickets: list[str]) -> list[str]:

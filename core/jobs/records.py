@@ -3,26 +3,25 @@
 from collections.abc import Sequence
 from dataclasses import asdict
 from datetime import UTC, datetime, timedelta
-from functools import cache
 from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Row, Select, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.domain.check import Check
 from tipline.core.domain.message import Attachment, Message
-from tipline.core.jobs.job import Job, Order, Stage
+from tipline.core.jobs.job import Job, Lane, Order, Stage
 from tipline.core.jobs.repeats import message_key, repeated
 from tipline.core.jobs.tables import attachments, jobs, reports
+from tipline.core.jobs.turns import due_jobs, within_senders_share
 from tipline.core.storage.database import Database
 
 TRIES = 3
 LEASE = timedelta(seconds=20)
 QUEUE_RECHECK = timedelta(seconds=8)
 RETRY_PAUSE = timedelta(seconds=1)
-SWEEP_BATCH = 200
 _OPTIONS = ("wants_report", "match_only", "offline", "priority", "background")
 _BLANK: dict[str, Any] = dict.fromkeys(jobs.c.keys())
 _PDF_OF = (
@@ -51,6 +50,7 @@ class Jobs:
                 row |= next(checked)
             else:
                 row |= _entering(Stage.MATCH) | {"text": work.text, "language": work.language}
+                row |= {"turn_key": order.turn_key}
                 row |= {"usual_language": work.usual_language, "country": work.country, "alike": _alike(order, work)}
                 files += [asdict(one) | {"job_id": row["id"], "number": at} for at, one in enumerate(work.attachments)]
             rows.append(row)
@@ -65,13 +65,16 @@ class Jobs:
             if row is None or row.text is None:
                 return _job(row) if row else None
             own = select(attachments).where(attachments.c.job_id == job_id).order_by(attachments.c.number)
-            files = tuple(Attachment(one.kind, one.data, one.problem) for one in await connection.execute(own))
+            files = tuple(
+                Attachment(one.kind, one.data, one.problem, one.words, one.speech_problem)
+                for one in await connection.execute(own)
+            )
         return _job(row, Message(row.text, row.language, files, row.usual_language or "en", row.country))
 
     async def due(self) -> list[Job]:
         """New stages, lapsed leases, and queued stages that Redis may have lost, without messages or checks."""
         async with self._database.reading() as connection:
-            rows = await connection.execute(_due(), {"now": datetime.now(UTC)})
+            rows = await connection.execute(due_jobs(), {"now": datetime.now(UTC)})
             return [_job(row, with_check=False) for row in rows]
 
     async def keep_in_line(self, tickets: list[str]) -> None:
@@ -79,11 +82,12 @@ class Jobs:
         await self._change({"due_at": datetime.now(UTC) + QUEUE_RECHECK}, *waiting)
 
     async def issue(self, tickets: list[tuple[Job, str]]) -> list[tuple[Job, str]]:
-        """Gives due jobs their tickets; leaves out those that a worker or another sweeper has touched since."""
+        """Gives due jobs their tickets; leaves out those that a worker or another sweeper has touched since, and
+        those past their sender's share."""
         now, issued = datetime.now(UTC), []
         async with self._database.writing() as connection:
             for job, ticket in tickets:
-                change = update(jobs).where(*_holding(job), jobs.c.due_at <= now)
+                change = update(jobs).where(*_holding(job), jobs.c.due_at <= now, within_senders_share())
                 result = await connection.execute(
                     change.values(ticket=ticket, running=False, due_at=now + QUEUE_RECHECK)
                 )
@@ -107,6 +111,17 @@ class Jobs:
     async def pass_over(self, job: Job) -> None:
         """Puts back a job that has not started."""
         await self._change({"ticket": None, "due_at": datetime.now(UTC) + RETRY_PAUSE}, *_holding(job), ~jobs.c.running)
+
+    async def send_to_lane(self, job: Job, lane: Lane) -> None:
+        """Within the match stage."""
+        await self._change(_entering(Stage.MATCH) | {"lane": lane}, *_holding(job))
+
+    async def store_transcript(self, job: Job, number: int, heard: Attachment) -> None:
+        """Keeps what was heard in the job's attachment `number`, and sends the job back to the match lane."""
+        own = update(attachments).where(attachments.c.job_id == job.id, attachments.c.number == number)
+        async with self._database.writing() as connection:
+            await connection.execute(own.values(words=heard.words, speech_problem=heard.speech_problem))
+            await connection.execute(update(jobs).where(*_holding(job)).values(_entering(Stage.MATCH)))
 
     async def send_to_research(self, job: Job, handover: str | None = None) -> None:
         await self._change(_entering(Stage.RESEARCH) | {"handover": handover}, *_at_stage(job))
@@ -164,6 +179,7 @@ class Jobs:
         has_work = jobs.c.text.is_not(None) | jobs.c.result.is_not(None)
         stopped = update(jobs).where(jobs.c.id == job_id, jobs.c.failed_stage.is_not(None), has_work)
         again = _entering(Stage.MATCH) | {"stage": jobs.c.failed_stage, "failed_stage": None, "finished_at": None}
+        again |= {"lane": jobs.c.lane}
         return (await connection.execute(stopped.values(again))).rowcount > 0
 
     async def host(self, connection: AsyncConnection, pdf: bytes) -> str:
@@ -194,20 +210,6 @@ class Jobs:
             return (await connection.execute(update(jobs).where(*conditions).values(values))).rowcount > 0
 
 
-@cache
-def _due() -> Select[Any]:
-    """Of jobs alike, only the oldest. Background jobs take turns, and start only while nobody waits for a match."""
-    other = jobs.alias()
-    is_open = other.c.due_at > datetime.min.replace(tzinfo=UTC)
-    someone_waits = exists().where(is_open, ~other.c.background, other.c.stage == Stage.MATCH)
-    next_up = select(other.c.id).where(is_open, other.c.background).order_by(other.c.added_at).limit(1)
-    its_turn = ~jobs.c.background | (~someone_waits & (jobs.c.id == next_up.scalar_subquery()))
-    leader = select(other.c.id).where(other.c.alike == jobs.c.alike, ~other.c.background).order_by(other.c.added_at)
-    leads = func.coalesce(leader.limit(1).scalar_subquery(), jobs.c.id) == jobs.c.id
-    due = select(jobs).where(jobs.c.due_at <= bindparam("now"), its_turn, leads)
-    return due.order_by(jobs.c.due_at).limit(SWEEP_BATCH)
-
-
 def _alike(order: Order, message: Message) -> str | None:
     if order.match_only or order.background or not order.wants_report:
         return None
@@ -225,20 +227,22 @@ def _at_stage(job: Job) -> tuple[ColumnElement[bool], ...]:
 
 
 def _holding(job: Job) -> tuple[ColumnElement[bool], ...]:
-    return *_at_stage(job), jobs.c.ticket == job.ticket
+    return *_at_stage(job), jobs.c.lane == job.lane, jobs.c.ticket == job.ticket
 
 
 def _entering(stage: Stage) -> dict[str, Any]:
     fresh = {"attempts": 0, "ticket": None, "running": False, "handover": None}
-    return fresh | {"stage": stage, "due_at": datetime.now(UTC)}
+    lane = Lane.RESEARCH if stage == Stage.RESEARCH else Lane.MATCH
+    return fresh | {"stage": stage, "lane": lane, "due_at": datetime.now(UTC)}
 
 
 def _over() -> dict[str, Any]:
-    return _entering(Stage.OVER) | {"text": None, "alike": None, "due_at": None, "finished_at": datetime.now(UTC)}
+    erased = dict.fromkeys(("text", "alike", "turn_key", "due_at"))
+    return _entering(Stage.OVER) | erased | {"finished_at": datetime.now(UTC)}
 
 
 def _halted() -> dict[str, Any]:
-    return _over() | {"text": jobs.c.text, "failed_stage": jobs.c.stage, "report_id": None}
+    return _over() | {"text": jobs.c.text, "failed_stage": jobs.c.stage, "lane": jobs.c.lane, "report_id": None}
 
 
 async def _finish(connection: AsyncConnection, which: ColumnElement[bool], check: Check, wants_report: bool) -> None:
@@ -258,7 +262,7 @@ async def _checked(connection: AsyncConnection, checks: Sequence[tuple[Check, bo
     for check, wanted in checks:
         report_id = report_ids.get(id(check)) if wanted else None
         stage = _entering(Stage.REPORT) | {"alike": report_id} if report_id and report_id not in made else _over()
-        columns.append(stage | {"text": None, "result": results[id(check)], "report_id": report_id})
+        columns.append(stage | {"text": None, "turn_key": None, "result": results[id(check)], "report_id": report_id})
     return columns
 
 
@@ -275,6 +279,7 @@ def _job(row: Row[Any], message: Message | None = None, *, with_check: bool = Tr
     return Job(
         id=row.id,
         stage=Stage(row.stage),
+        lane=Lane(row.lane),
         message=message,
         match_only=row.match_only,
         offline=row.offline,

@@ -34,6 +34,9 @@ jobs = Table(
     Column("alike", String(64)),
     # What matching found, as JSON, while the job is at the research stage.
     Column("handover", Text),
+    Column("lane", String(16), nullable=False, server_default="match"),
+    # Random, and the same for one sender's open jobs. Erased once there is a check, or the job stops.
+    Column("turn_key", String(32), index=True),
     Index(None, "alike", "added_at"),
 )
 
@@ -46,6 +49,8 @@ attachments = Table(
     Column("kind", String(8), nullable=False),
     Column("problem", String(32)),
     Column("data", LargeBinary, nullable=False),
+    Column("words", Text),
+    Column("speech_problem", String(32)),
 )
 
 reports = Table(

@@ -7,9 +7,9 @@ from pydantic import ValidationError
 
 from tipline.core.archive.search_log import logging_searches, search_log
 from tipline.core.domain.check import Check
-from tipline.core.domain.message import Message
+from tipline.core.domain.message import Attachment, Message
 from tipline.core.exam.examined_model import ExaminedModel
-from tipline.core.jobs.repeats import Repeats
+from tipline.core.jobs.repeats import Position, Repeats
 from tipline.core.models.time_allowance import time_allowance
 from tipline.core.pipeline.repeat_renewal import RepeatRenewal
 from tipline.core.pipeline.stages import Stages
@@ -26,8 +26,11 @@ class Checker:
         self._renewal = RepeatRenewal(repeats, stages.researcher.agent.search, stages.matcher)
 
     async def _early_stages(self, request: CheckRequest) -> CheckState:
-        stages, position = self._stages, await self._repeats.position()
-        contents = await stages.read(request.message)
+        position = await self._repeats.position()
+        return await self._matched(request, await self._stages.read(request.message), position)
+
+    async def _matched(self, request: CheckRequest, contents: MessageContents, position: Position) -> CheckState:
+        stages = self._stages
         screening = await stages.triage(request.message, contents)
         claims = stages.claims(contents)
         matched = await stages.match(claims, contents, screening, request.today)
@@ -59,17 +62,25 @@ class Checker:
         with time_allowance(LANGUAGE_MODEL_SECONDS):
             return await self._stages.answer_unchecked(state) or await self._late_stages(state)
 
+    async def answer_unread(self, message: Message, *, match_only: bool, offline: bool) -> Check | None:
+        """The answer to a repeat or a typed emergency, for which no attachment need be read."""
+        return await self._repeat_or_emergency(CheckRequest(message, match_only, offline or self._offline))
+
+    async def transcribe(self, recording: Attachment) -> Attachment:
+        """The recording with its words, which the read stage then takes as they are."""
+        return await self._stages.attachments.transcribe(recording)
+
     @logging_searches()
-    async def answer_known(self, message: Message, *, offline: bool = False) -> Check | Handover | None:
-        """Runs the stages for the match queue. Returns the check if no research is needed, or else a handover for the
-        research queue. Returns None for a recording, which is too slow to transcribe on this queue."""
+    async def answer_known(self, message: Message, *, offline: bool = False) -> Check | Handover:
+        """Runs the match stage of a job. Returns the check if no research is needed, or else a handover for the
+        research queue."""
         request = CheckRequest(message, False, offline or self._offline)
+        if answer := await self._repeat_or_emergency(request):
+            return answer
+        position, contents = await self._repeats.position(), await self._stages.read(message)
+        # Only from here, or research would stand aside for as long as a picture takes to read.
         with self.archive.vectoriser.models.priority.urgent():
-            if answer := await self._repeat_or_emergency(request):
-                return answer
-            if any(file.kind != "image" and file.data for file in message.attachments):
-                return None
-            state = await self._early_stages(request)
+            state = await self._matched(request, contents, position)
             if answer := await self._stages.answer_unchecked(state):
                 return answer
             slow = (state.needs_research and not state.stops_at_matching) or self._stages.rereader.wants(state)
@@ -86,14 +97,17 @@ class Checker:
         return repeat or self._stages.safeguards.help.if_needed(request.message)
 
     async def _resumed(self, request: CheckRequest, handover: str | None) -> CheckState | None:
-        """Rebuilds the state from a handover. Returns None when matching must start again: the archive has changed, or
-        another release wrote the handover."""
+        """Rebuilds the state from a handover. It matches again if the archive has changed, or for a video, whose frames
+        are not handed over. Returns None if another release wrote the handover."""
         try:
             found = Handover.model_validate_json(handover) if handover else None
         except ValidationError:
             return None
-        if found is None or found.archive_position != await self._repeats.position():
+        if found is None:
             return None
+        has_video = any(file.kind == "video" for file in request.message.attachments)
+        if has_video or found.archive_position != await self._repeats.position():
+            return await self._early_stages(replace(request, message=found.with_words_read(request.message)))
         search_log().extend(found.searches)
         attachments = await self._stages.attachments.restore(request.message, found.attachments)
         return CheckState(

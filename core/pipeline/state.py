@@ -2,7 +2,7 @@
 
 import datetime
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import filterfalse
 
 from tipline.core.archive.search_log import Search, search_log
@@ -117,3 +117,11 @@ class Handover(Value):
             searches=tuple(search_log()),
             seconds_spent=time.perf_counter() - state.request.started,
         )
+
+    def with_words_read(self, message: Message) -> Message:
+        """The message with the words of each unknown picture. Of a known one, only the added words were read."""
+        files = (
+            replace(sent, words=read.text) if read.kind == "image" and not read.seen_at else sent
+            for sent, read in zip(message.attachments, self.attachments.files, strict=True)
+        )
+        return replace(message, attachments=tuple(files))

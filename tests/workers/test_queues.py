@@ -4,6 +4,7 @@ import asyncio
 import errno
 import json
 from datetime import UTC, datetime, timedelta
+from types import SimpleNamespace
 
 import pytest
 from sqlalchemy import update
@@ -24,6 +25,7 @@ from tipline.workers.job_runner import JobRunner
 from tipline.workers.queues import MATCHES_AT_ONCE, RESEARCH_AT_ONCE, Queues
 
 KNOWN, RESEARCHED = samples.check_of(samples.debunked()), samples.check_of(samples.open_alert())
+HANDOVER = SimpleNamespace(model_dump_json=lambda: "{}")
 
 
 class Rig:
@@ -36,7 +38,7 @@ class Rig:
         self.tried.append(message.text)
         if message.text == "poison":
             raise ValueError(message.text)
-        return KNOWN if message.text == "known" else None
+        return KNOWN if message.text == "known" else HANDOVER
 
     async def check(self, message, *, match_only, offline, handover):
         self.researching.append((message.text, match_only, offline))

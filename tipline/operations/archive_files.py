@@ -85,6 +85,7 @@ async def _store(settings: Settings, intake: Ingestion) -> dict[str, int]:
     # Late, so that a file that cannot be read is refused before the model libraries load.
     from tipline.assembly.archive import open_archive, open_search
     from tipline.core.archive.store import Change
+    from tipline.core.jobs.yielding import yielding_to_matches
     from tipline.core.loops import alongside
     from tipline.processes.memory import keep_memory_small
 
@@ -94,9 +95,10 @@ async def _store(settings: Settings, intake: Ingestion) -> dict[str, int]:
         # In a log, a bar that is drawn ten times a second is only noise.
         pace = 0.1 if sys.stderr.isatty() else 30
         with tqdm(total=len(intake.staging), desc="Storing", unit=" rows", mininterval=pace, maxinterval=60) as bar:
-            async for changes in intake.store(archive, with_rated_claim):
-                counts.update(changes)
-                bar.update(len(changes))
+            async with yielding_to_matches(database, archive.vectoriser.models.priority):
+                async for changes in intake.store(archive, with_rated_claim):
+                    counts.update(changes)
+                    bar.update(len(changes))
         if intake.illustrated:
             from tipline.operations.lead_images import store_pictures
 

@@ -15,6 +15,7 @@ from tipline.assembly.records import open_records
 from tipline.assembly.web import open_web
 from tipline.core.archive.files.fields import shown
 from tipline.core.errors import IndexBusy, TiplineError
+from tipline.core.jobs.yielding import yielding_to_matches
 from tipline.core.loops import alongside
 from tipline.core.publishers.dataset_import import DatasetImport
 from tipline.core.publishers.datasets import DATASETS, release_zip
@@ -78,8 +79,9 @@ async def _store(settings: Settings, intake: DatasetImport) -> None:
     async with open_records(settings) as database:
         archive = await open_archive(settings, database)
         with _bar("Storing", total=intake.rows) as bar:
-            async for rows in intake.store(archive):
-                bar.update(rows)
+            async with yielding_to_matches(database, archive.vectoriser.models.priority):
+                async for rows in intake.store(archive):
+                    bar.update(rows)
         with suppress(IndexBusy):  # Its owner has kept up.
             async with open_search(settings, archive) as search, alongside(keep_memory_small()):
                 await search.catch_up()

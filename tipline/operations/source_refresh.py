@@ -13,6 +13,7 @@ from tipline.assembly.sources import load_sources
 from tipline.assembly.web import open_web
 from tipline.core.archive.store import Archive
 from tipline.core.errors import TiplineError
+from tipline.core.jobs.yielding import yielding_to_matches
 from tipline.core.publishers.refresh import Refresher
 from tipline.core.publishers.refresh_summary import tally_lines
 from tipline.core.publishers.sources import named
@@ -37,7 +38,8 @@ async def ingest_sources(settings: Settings, names: Sequence[str], limit: int | 
     async with open_records(settings) as database, open_web(settings) as web:
         archive = await open_archive(settings, database)
         with tqdm(unit=" posts", disable=None, leave=False) as bar:
-            tallies = await Refresher(database, archive, web, reader, progress=bar.update).refresh(sources, limit)
+            async with yielding_to_matches(database, archive.vectoriser.models.priority):
+                tallies = await Refresher(database, archive, web, reader, progress=bar.update).refresh(sources, limit)
         print("\n".join(tally_lines(tallies)))
         await fetch_pictures(settings, database)
     return int(any(tally.error for tally in tallies))

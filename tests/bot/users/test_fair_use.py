@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime, timedelta
 
+import pytest
 from sqlalchemy import update
 
 from tests.bot.stored import empty, rows, settled
@@ -9,7 +10,9 @@ from tests.core.reports import samples
 from tests.waiting import eventually
 from tipline.bot import tables
 from tipline.bot.conversation.notices import phrase
+from tipline.bot.users.fair_use import cost
 from tipline.bot.users.retention import purge
+from tipline.core.domain.message import Attachment, Message
 from tipline.core.jobs.tables import allowances, jobs, reports
 
 RUMOURS = [f"Petrol will cost {price} rupees." for price in range(500, 510)]
@@ -34,6 +37,53 @@ async def test_a_flood_is_cut_with_one_polite_reply_and_others_go_first(start_bo
             await connection.execute(update(allowances).values(renews_at=datetime.now(UTC)))
         flooder.forward(RUMOURS[-1])
         await eventually(lambda: is_queued(worker, RUMOURS[-1]))
+
+
+async def test_a_senders_open_jobs_share_a_random_key_that_no_check_keeps(bot, telegram, worker, database):
+    async def keys(count):
+        async def stored():
+            found = {row.text: row.turn_key for row in await rows(database, jobs) if row.text}
+            return found if len(found) == count else None
+
+        return await eventually(stored)
+
+    person, other = telegram.person(), telegram.person()
+    person.forward(RUMOURS[0])
+    await keys(1)
+    person.forward(RUMOURS[1])
+    other.forward(RUMOURS[2])
+    first = await keys(3)
+    assert first[RUMOURS[0]] == first[RUMOURS[1]] != first[RUMOURS[2]]
+    for _ in range(3):
+        await worker.finish(samples.check_of(samples.debunked()))
+    assert {row.turn_key for row in await rows(database, jobs)} == {None}
+    person.forward(RUMOURS[3])
+    assert (await keys(1))[RUMOURS[3]] not in {*first.values(), None}
+
+
+@pytest.mark.parametrize(
+    ("files", "checks"),
+    [
+        ([], 1),
+        ([Attachment("image", b"x")] * 3, 3),
+        ([Attachment("video", problem="too_large")] * 3, 1),
+        ([Attachment("audio", bytes(30_000))], 1),
+        ([Attachment("audio", bytes(600_000))], 6),
+        ([Attachment("video", bytes(20_000_000)), Attachment("image", b"x")], 11),
+    ],
+)
+def test_a_message_costs_what_its_files_do(files, checks):
+    assert cost(Message("Is this true?", None, tuple(files))) == checks
+
+
+async def test_long_voice_notes_use_up_the_hour_sooner(start_bot, telegram, worker):
+    person = telegram.person()
+    for name in "abc":
+        telegram.files[name] = name.encode() * 600_000
+        person.forward(voice={"file_id": name, "file_unique_id": name, "duration": 300, "mime_type": "audio/ogg"})
+    async with start_bot(sender_limit=7):
+        assert (await person.answer()).text == phrase("en", "too_many")
+        assert [job.message.attachments[0].data[:1] for job in await worker.waiting_jobs()] == [b"a", b"b"]
 
 
 async def is_queued(worker, text):
