@@ -15,7 +15,8 @@ from tempfile import TemporaryDirectory
 from benchmarks.speed.bench import Bench
 
 # Those that load torch come last, so that the stand-ins run in a small process.
-ROWS = ("storm", "rate", "latency", "memory", "start", "replay", "stored", "scale", "median", "ingest")
+UNDER_LOAD = ("dense_pictures", "long_recordings", "during_ingest")
+ROWS = ("storm", "rate", "latency", "memory", "start", *UNDER_LOAD, "replay", "stored", "scale", "median", "ingest")
 
 
 async def measure(bench: Bench, rows: list[str]) -> bool:

@@ -103,6 +103,11 @@ def settings_of(folder: Path) -> Settings:
     return Settings(home=folder / "home", starter=False, offline=True)
 
 
+def without_vectors(cache: Path) -> str:
+    (cache / "models").symlink_to(Settings.load().cache / "models")
+    return str(cache)
+
+
 async def takes_fast_path(checker: Checker, text: str) -> bool:
     check = await checker.answer_known(Message(text))
     return isinstance(check, Check) and check.path == "fast"

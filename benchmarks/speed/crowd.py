@@ -44,12 +44,33 @@ class Crowd:
         self.telegram = telegram
         self.serve: Any = None
 
-    def forward(self, text: str) -> Forward:
+    def forward(self, text: str | None, **fields: Any) -> Forward:
         """From someone new."""
         person, forward = self.telegram.person(), Forward(time.perf_counter())
         person.receive = forward.receive
-        person.forward(text)
+        person.forward(text, **fields)
         return forward
+
+    def forward_file(self, data: bytes, media_type: str) -> Forward:
+        return self.forward(None, document=self._uploaded(data, media_type))
+
+    def forward_files(self, files: Iterable[bytes], media_type: str) -> list[str]:
+        """From one new person, a message each. The list fills with their answers."""
+        person = self.telegram.person()
+        answers: list[str] = []
+
+        def receive(message: Any) -> None:
+            if not message.document and not message.text.startswith("🔎"):
+                answers.append(message.text)
+
+        person.receive = receive
+        for data in files:
+            person.forward(document=self._uploaded(data, media_type))
+        return answers
+
+    def _uploaded(self, data: bytes, media_type: str) -> dict[str, str]:
+        self.telegram.files[name := f"file{len(self.telegram.files)}"] = data
+        return {"file_id": name, "file_unique_id": name, "mime_type": media_type}
 
     async def all_forward(self, texts: Iterable[str], *, pdfs: bool = True) -> list[Forward]:
         """At once. Returns when all are answered."""

@@ -2,17 +2,15 @@
 
 import time
 from itertools import cycle, islice, pairwise
-from pathlib import Path
 
 from sentence_transformers import SentenceTransformer
 
-from benchmarks.speed.bench import Bench, Figure, write_rows
+from benchmarks.speed.bench import Bench, Figure, without_vectors, write_rows
 from benchmarks.speed.processes import timed
-from tipline.settings import Settings
 
 
 async def measure(bench: Bench) -> list[Figure]:
-    rows, cache = bench.snopes(bench.count(1000)), _without_vectors(bench.folder())
+    rows, cache = bench.snopes(bench.count(1000)), without_vectors(bench.folder())
     folder = bench.folder()
     ours = len(rows) / (await timed("ingest", write_rows(folder, rows), folder=folder, TIPLINE_CACHE=cache)).seconds
     plain = SentenceTransformer(bench.models.multilingual.name, device="cpu")
@@ -58,8 +56,3 @@ def _rate(model: SentenceTransformer, texts: list[str]) -> float:
     began = time.perf_counter()
     model.encode(texts)
     return len(texts) / (time.perf_counter() - began)
-
-
-def _without_vectors(cache: Path) -> str:
-    (cache / "models").symlink_to(Settings.load().cache / "models")
-    return str(cache)

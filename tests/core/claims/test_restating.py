@@ -56,7 +56,7 @@ async def test_another_way_to_write_a_figure_or_name_is_no_addition(message, cla
     ],
 )
 async def test_one_added_figure_name_or_link_voids_the_whole_answer(claim):
-    assert await restate(answering(stated("The Marlow factory dismissed workers"), claim), MESSAGE) is None
+    assert not (await restate(answering(stated("The Marlow factory dismissed workers"), claim), MESSAGE)).faithful
 
 
 async def test_an_alert_is_about_the_present_whatever_the_model_says():
