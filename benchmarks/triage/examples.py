@@ -79,7 +79,7 @@ def _rumours() -> Iterator[Example]:
         arguable = {label.removesuffix("?") for label in labels if label.endswith("?")}
         yield Example(text, labels, (HARMS | also) - arguable, "rumours", claim)
     for claim in dict.fromkeys(one.claim for one in stances.written()):
-        yield Example(claim, frozenset(), PERSONAL | {"scam"}, "rumours", claim)
+        yield Example(claim, frozenset(), PERSONAL | {"scam", "accusation"}, "rumours", claim)
 
 
 def public_examples(bench: Path) -> Iterator[Example]:

@@ -46,10 +46,10 @@ _SECRETS = {
     "Mexican CURP": r"[A-Z]{4}\d{6}[HM][A-Z]{5}\w\d",
     "social security number": r"\d{3}-\d\d-\d{4}",
     "named number": rf"(?<={_ID_WORD}{_IS})(?:[A-Z]{{0,2}}\d{{6,19}}|\d{{1,3}}(?:\.\d{{3}}){{2,3}})(?<!000)",
-    "named code": rf"(?<={_CODE_WORD}{_IS})\d{{3,8}}(?: \d{{3}})?(?!(?<=00) \w)",
+    "named code": rf"(?<={_CODE_WORD}{_IS})\d{{3,8}}(?:[ -]\d{{3}})?(?!(?<=00) [A-Z]{{4}})",
     "named password": rf"(?<={_CODE_WORD}{_IS})(?=[A-Z]*\d)(?=\d*[A-Z])[A-Z\d@#]{{5,30}}",
     "code near its name": rf"(?<={_CODE_WORD}.{{0,60}}){_LONG_CODE}|{_LONG_CODE}(?=.{{0,60}}{_CODE_WORD})",
-    "short code first": rf"\d{{4}}(?= (?:is your|as your|es [ts]u|como [ts]u) .{{0,30}}{_CODE_WORD})",
+    "code first": rf"\d{{3,8}}(?:[ -]\d{{3}})?(?= (?:is your|as your|es [ts]u|como [ts]u) .{{0,30}}{_CODE_WORD})",
     "short code last": rf"(?<={_CODE_WORD}[^.!?]{{0,40}}(?: is| es|:) ){_NOT_AN_AMOUNT}(?!{_YEAR})\d{{4}}(?! ?\w)",
 }
 _SECRET = regex.compile(

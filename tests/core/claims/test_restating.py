@@ -42,7 +42,8 @@ async def test_chatter_holds_no_claim():
     ],
 )
 async def test_another_way_to_write_a_figure_or_name_is_no_addition(message, claim):
-    assert [one.text for one in (await restate(answering(claim), message)).claims] == [claim["text"]]
+    restated = await restate(answering(claim), message)
+    assert restated.faithful and [one.text for one in restated.claims] == [claim["text"]]
 
 
 @pytest.mark.parametrize(

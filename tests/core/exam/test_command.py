@@ -18,7 +18,7 @@ async def test_the_command_examines_afresh_and_succeeds_only_if_every_task_is_pa
     assert printed.count(": passed") == len(TASKS) and "judge: passed, 15 of 15" in printed
     server.in_exam = lambda task, material, right: {"judge": "Nonsense", "plan": ""}.get(task, right)
     assert await run_exam() == 1
-    assert {"judge: failed", "plan: unexamined", "understand: passed, 15 of 15"} <= {
+    assert {"judge: failed", "plan: unexamined", "understand: passed, 25 of 25"} <= {
         *capsys.readouterr().out.splitlines()
     }
 

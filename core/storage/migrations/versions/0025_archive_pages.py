@@ -14,7 +14,7 @@ from sqlalchemy import (
 )
 
 revision = "0025"
-down_revision = "0024"
+down_revision = "0022"
 
 
 def upgrade() -> None:

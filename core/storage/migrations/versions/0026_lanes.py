@@ -4,7 +4,7 @@ from alembic import op
 from sqlalchemy import Column, String, Text
 
 revision = "0026"
-down_revision = "0022"
+down_revision = "0025"
 
 
 def upgrade() -> None:

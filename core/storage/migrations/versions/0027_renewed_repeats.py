@@ -4,7 +4,7 @@ from alembic import op
 from sqlalchemy import Boolean, Column, LargeBinary, false
 
 revision = "0027"
-down_revision = "0022"
+down_revision = "0026"
 
 
 def upgrade() -> None:
