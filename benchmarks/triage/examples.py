@@ -6,6 +6,7 @@ the matching pairs that show a harm, with a question mark where it is arguable; 
 
 import gzip
 import json
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -78,6 +79,9 @@ def _rumours() -> Iterator[Example]:
         labels = _labels(given.get(claim, "none"))
         arguable = {label.removesuffix("?") for label in labels if label.endswith("?")}
         yield Example(text, labels, (HARMS | also) - arguable, "rumours", claim)
+    for path in sorted(pairs.FOLDER.glob("*.txt")):
+        for text in re.findall(r"(?m)^! denial \| \S+ \| (.+)", path.read_text("utf-8")):
+            yield Example(text, frozenset(), PERSONAL | {"health"}, "denials", text)
     for claim in dict.fromkeys(one.claim for one in stances.written()):
         yield Example(claim, frozenset(), PERSONAL | {"scam", "accusation"}, "rumours", claim)
 
