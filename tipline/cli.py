@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import importlib
+import io
 import os
 import pkgutil
 import sys
@@ -28,6 +29,8 @@ def main() -> int:
     # At the default of 700, much of start-up goes on searching the modules and word lists for garbage.
     gc.set_threshold(20_000)
     arguments = build_parser().parse_args()
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.encoding != "utf-8":  # It cannot show Sinhala.
+        sys.stdout.reconfigure(errors="backslashreplace")
     # Late, so that --help does not wait for the settings' library.
     from tipline.processes.logs import start_logging
 

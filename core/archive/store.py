@@ -147,11 +147,14 @@ class Archive:
     async def ever_held(self, urls: Collection[str]) -> dict[str, list[Entry | None]]:
         """For each address, the fact-checks at any spelling of it, with None for each one that was removed."""
         keys = {url: url_key(url) for url in urls}
-        known = entries.c.url_key.in_({*keys.values()}) | entries.c.url_key.is_(None) | entries.c.url.in_(keys)
+        known = entries.c.url_key.in_({*keys.values()}) | entries.c.embedder.is_(None)
+        # Each alternative has an index; with the kind outside them, the planner reads every fact-check instead.
+        known |= (entries.c.kind == FactCheck.kind) & entries.c.url.in_(keys)
         found: dict[str, list[Entry | None]] = {}
         async with self._database.reading() as connection:
-            for row in await connection.execute(select(entries).where(entries.c.kind == FactCheck.kind, known)):
-                found.setdefault(url_key(row.url), []).append(_entry(row.kind, row.body))
+            for row in await connection.execute(select(entries).where(known)):
+                if row.kind == FactCheck.kind:
+                    found.setdefault(url_key(row.url), []).append(_entry(row.kind, row.body))
         return {url: found.get(key, []) for url, key in keys.items()}
 
     async def containing(self, text: str, *, ignoring: str = "") -> list[FactCheck]:

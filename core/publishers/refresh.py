@@ -171,7 +171,9 @@ class Refresher:
             change = await file_reading(self._archive, due.post, reading, due.receipt)
         outcome: Outcome = "skipped"
         if reading.entries:
-            outcome = "rated" if isinstance(reading.entries[0], FactCheck) else "unrated"
+            # Unknown rating words are no rating: a changed layout may put any text where the rating was.
+            checks = (entry.as_published or entry for entry in reading.entries if isinstance(entry, FactCheck))
+            outcome = "rated" if any(check.verdict for check in checks) else "unrated"
         receipt = receipt.model_copy(update={"entries": digests(reading), "stated": reading.stated})
         await visit.ledger.read(due.post, receipt, outcome, reading.date)
         return change if reading.entries else SKIPPED

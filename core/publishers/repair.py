@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select, tuple_, update
 
+from tipline.core.archive.keys import url_key
 from tipline.core.archive.ratings import Ratings
 from tipline.core.archive.store import Archive
 from tipline.core.archive.tables import Awaits, entries
@@ -12,10 +13,11 @@ from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.jobs.repeats import drop_repeats
 from tipline.core.publishers.crawl_state import Receipt
 from tipline.core.publishers.sources import PublisherSource
-from tipline.core.publishers.stated_claims import put_in_doubt, with_rated_claim
+from tipline.core.publishers.stated_claims import with_rated_claim
 from tipline.core.publishers.storing import entry_digest
 from tipline.core.publishers.tables import posts, unrepaired_posts
 from tipline.core.storage.database import Database
+from tipline.core.web.trackers import without_trackers
 
 BATCH = 32
 """A page may hold several fact-checks, and one look-up returns a limited number."""
@@ -37,6 +39,7 @@ async def unrepaired(database: Database) -> Receipts:
 async def repair(database: Database, archive: Archive, ratings: Ratings, sources: Sequence[PublisherSource]) -> None:
     """It leaves whatever an operator has added or changed, and can be resumed."""
     while receipts := await unrepaired(database):
+        await _rekey(database, receipts)
         await archive.add(await asyncio.to_thread(_reread, await _stated(archive, receipts), ratings))
         articles = await _unrated(archive, receipts, sources)
         async with database.writing() as connection:
@@ -47,6 +50,15 @@ async def repair(database: Database, archive: Archive, ratings: Ratings, sources
                 await connection.execute(update(entries).where(*own).values(body=body, awaits=Awaits.MODEL))
             await drop_repeats(connection)
             await connection.execute(delete(unrepaired_posts).where(tuple_(*unrepaired_posts.c).in_(receipts)))
+
+
+async def _rekey(database: Database, receipts: Receipts) -> None:
+    """Earlier keys kept trackers such as `itm_source`, so the same post without them would be stored twice."""
+    async with database.writing() as connection:
+        for url in {url for _, url in receipts if without_trackers(url) != url}:
+            on_page = (entries.c.url == url) | entries.c.url.startswith(f"{url}#", autoescape=True)
+            keyed = entries.c.url_key.is_not(None)
+            await connection.execute(update(entries).where(on_page, keyed).values(url_key=url_key(url)))
 
 
 async def _stated(archive: Archive, receipts: Receipts) -> list[FactCheck]:
@@ -62,10 +74,5 @@ async def _unrated(archive: Archive, receipts: Receipts, sources: Sequence[Publi
 
 
 def _reread(checks: Sequence[FactCheck], ratings: Ratings) -> list[FactCheck]:
-    reread = []
-    for old in checks:
-        check = old.model_copy(update={"verdict": old.verdict or ratings.verdict(old.rating)})
-        read = with_rated_claim(check)
-        # Its wordings were approved for the words as they stood, and may be backwards too.
-        reread.append(put_in_doubt(check) if read.as_published and check.wordings else read)
-    return reread
+    mapped = (old.model_copy(update={"verdict": old.verdict or ratings.verdict(old.rating)}) for old in checks)
+    return [*map(with_rated_claim, mapped)]

@@ -7,6 +7,7 @@ import trafilatura
 from tipline.core.archive.files.fields import LONGEST_CLAIM
 from tipline.core.archive.ratings import Ratings
 from tipline.core.domain.entries import Article, FactCheck
+from tipline.core.domain.verdict import Verdict
 from tipline.core.publishers.headlines import Headlines
 from tipline.core.publishers.stated_claims import with_rated_claim
 from tipline.core.publishers.statements import marked_up
@@ -79,6 +80,8 @@ class Appraiser:
         )
         reviews = marked_up(tree, page.url, self._ratings)
         checks = tuple(self._own(check, article) for check in reviews if site_of(check.url) == site_of(page.url))
+        rumours = tuple(check.claim for check in checks if check.verdict is not Verdict.TRUE)
+        article = article.model_copy(update={"quoted_claims": rumours})
         rules = " ".join([*tree.xpath("//meta[@name='robots']/@content"), response.headers.get("X-Robots-Tag", "")])
         return PageContent(
             page.url,

@@ -80,7 +80,8 @@ def _show(check: "Check", row_id: object, *, as_json: bool) -> None:
     if as_json:
         result = check.model_dump(mode="json", exclude=UNPRINTED) | _unreadable(check)
         result |= {} if row_id is None else {"id": row_id}
-        print(json.dumps(result, ensure_ascii=False), flush=True)
+        # The escapes of a terminal that is not UTF-8 are not JSON's.
+        print(json.dumps(result, ensure_ascii=sys.stdout.errors == "backslashreplace"), flush=True)
     else:
         reply = compose_reply(check).plain()
         print(reply if row_id is None else f"── {json.dumps(row_id)}\n{reply}\n", flush=True)

@@ -1,7 +1,6 @@
 """`tipline ingest FILE` and `tipline export`."""
 
 import gzip
-import io
 import sqlite3
 import sys
 import tempfile
@@ -117,8 +116,6 @@ async def _preview(settings: Settings, intake: Ingestion) -> dict[str, int]:
     async with open_records(settings) as database:
         archive = await open_archive(settings.model_copy(update={"starter": False}), database)
         result = await dry_run(intake, archive, with_rated_claim)
-    if isinstance(sys.stdout, io.TextIOWrapper):  # A terminal that is not UTF-8 cannot show Sinhala.
-        sys.stdout.reconfigure(errors="backslashreplace")
     for change, entry in result.examples:
         print(f"{change.capitalize()} {'article' if isinstance(entry, Article) else 'fact-check'}:")
         for name, value in entry.model_dump(mode="json", exclude_defaults=True).items():

@@ -34,6 +34,17 @@ async def reconciled(batch: Sequence[Staged], archive: "Archive") -> tuple[list[
     return entries, superseded
 
 
+def editors_reading(review: FactCheck, held: FactCheck | None) -> FactCheck | None:
+    """The held fact-check, if an editor has told its claim from this same review."""
+    read = held.as_published if held else None
+    same = read and (read.read_by, text_key(read.claim), read.verdict) == (
+        "editor",
+        text_key(review.claim),
+        review.verdict,
+    )
+    return held if same else None
+
+
 def _with_held_details(new: FactCheck, held: FactCheck) -> FactCheck:
     if text_key(new.claim) != text_key(held.claim):
         return new

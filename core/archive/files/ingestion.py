@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from tipline.core.archive.dates import Order, order_shown
 from tipline.core.archive.files.columns import NO_MAPPING, ColumnMapping
-from tipline.core.archive.files.held_entries import reconciled
+from tipline.core.archive.files.held_entries import editors_reading, reconciled
 from tipline.core.archive.files.reading import read_file
 from tipline.core.archive.files.row_entries import EntryMaker
 from tipline.core.archive.files.rows import Note, Read, Restored, RestoredPicture, Row, Skipped, Unreadable
@@ -33,6 +33,7 @@ class Ingestion:
         self.taken = self.skipped = self.repeated = self.in_doubt = self.failed_files = 0
         self.illustrated = False
         self.unmapped: Counter[str] = Counter()
+        self._from_old_export: set[str] = set()
 
     def read(
         self, path: Path, kind: type[Entry], order: Order | None = None, mapping: ColumnMapping = NO_MAPPING
@@ -70,13 +71,14 @@ class Ingestion:
         self, archive: "Archive", read_review: ReadReview
     ) -> AsyncIterator[tuple[list[Entry], list[str]]]:
         """Each batch as it would be stored, with the URLs that it supersedes. A publisher's ClaimReview, unlike an
-        operator's row, goes through `read_review` first."""
+        operator's row, goes through `read_review` first, as does what an earlier release may have fetched."""
         self.in_doubt = 0
         for batch in self.staging.batches(BATCH):
             entries, superseded = await reconciled(batch, archive)
+            held = await archive.get(FactCheck, [entry.url for entry in entries], as_given=True)
             for position, entry in enumerate(entries):
-                if batch[position].page_url and isinstance(entry, FactCheck):
-                    entries[position] = read = read_review(entry)
+                if isinstance(entry, FactCheck) and (batch[position].page_url or entry.url in self._from_old_export):
+                    entries[position] = read = editors_reading(entry, held.get(entry.url)) or read_review(entry)
                     self.in_doubt += read.in_doubt
             yield entries, superseded
 
@@ -105,6 +107,8 @@ class Ingestion:
                 if isinstance(entry, FactCheck) and entry.verdict is None and not entry.in_doubt:
                     entry = entry.model_copy(update={"verdict": self._maker.ratings.verdict(entry.rating)})
                 self._stage(entry, place, from_markup=False)
+                if isinstance(entry, FactCheck) and self._may_be_unrepaired(entry):
+                    self._from_old_export.add(entry.url)
             case RestoredPicture():
                 self.staging.put_picture(read.kind, read.url, read.data)
             case Row():
@@ -117,7 +121,15 @@ class Ingestion:
                     self._tell(f"{place}: {note}.")
                 self._stage(entry, place, from_markup=read.from_markup, is_summary=read.is_summary)
 
+    def _may_be_unrepaired(self, check: FactCheck) -> bool:
+        """An export with no `as_published` is from a release that stored a publisher's claim text unread. It does not
+        say what was fetched, so the address must."""
+        stated = not (check.rating_inferred or check.claim_model_written)
+        return stated and "as_published" not in check.model_fields_set and self._maker.domains.checks_facts(check.url)
+
     def _stage(self, entry: Entry, place: str, *, from_markup: bool, is_summary: bool = False) -> None:
+        if isinstance(entry, FactCheck):
+            self._from_old_export.discard(entry.url)
         self.taken += 1
         self.illustrated |= bool(entry.image)
         if isinstance(entry, FactCheck) and entry.verdict is None and not entry.in_doubt:

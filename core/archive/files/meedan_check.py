@@ -10,8 +10,11 @@ from dataclasses import dataclass, replace
 from tipline.core.archive.files.columns import ColumnMapping, find_columns, name_key
 from tipline.core.archive.files.fields import shown
 from tipline.core.domain.entries import Article, Entry, FactCheck
+from tipline.core.domain.verdict import Verdict
 from tipline.core.text.folding import fold
 
+STATUSES = {"verified": Verdict.TRUE}
+"""Check's own word for true. Elsewhere it may mean only that someone has checked the claim."""
 _AS_ARTICLES = "so its summaries come in as unrated articles, which lend no verdict"
 
 

@@ -88,7 +88,7 @@ class EntryMaker:
             url=url,
             claim=fields["claim"],
             rating=fields["rating"],
-            verdict=self.ratings.verdict(fields["rating"]),
+            verdict=self.ratings.verdict(fields["rating"]) or row.verdict,
             publisher=fields.get("publisher") or site_name(url),
             tier=tier or 1,
             rating_inferred=_flag(fields, "rating_inferred"),

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from tipline.core.domain.entries import Entry
+from tipline.core.domain.verdict import Verdict
 
 
 class Unreadable(Exception):
@@ -20,6 +21,8 @@ class Row:
     form: Literal["json", "table", "markup"]
     is_summary: bool = False
     """An article whose text only sums up a fact-checker's page, without its rating."""
+    verdict: Verdict | None = None
+    """What the rating means in the program that wrote the file, for words that no rating file maps."""
 
     @property
     def from_markup(self) -> bool:

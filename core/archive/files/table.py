@@ -20,7 +20,7 @@ from tipline.core.archive.files.columns import (
 )
 from tipline.core.archive.files.fields import printable, shown
 from tipline.core.archive.files.limits import HEADER_WITHIN, MOST_COLUMNS
-from tipline.core.archive.files.meedan_check import CheckExport, check_export, unpublished
+from tipline.core.archive.files.meedan_check import STATUSES, CheckExport, check_export, unpublished
 from tipline.core.archive.files.rows import Note, Read, Row, Skipped, Unreadable
 from tipline.core.domain.entries import Article, Entry, FactCheck
 from tipline.core.text.folding import fold
@@ -106,10 +106,13 @@ def rows_below(header: Header, table: Iterable[Cells | Skipped], *, typed: bool)
             fields = {field: _cell(cells, field, position) for field, position in columns.items()}
             if not any(fields.values()) or _repeats(header, fields):
                 continue
-            if export and (cause := unpublished(export, fields)):
+            if not export:
+                yield Row(cells.place, header.kind, fields, "table")
+            elif cause := unpublished(export, fields):
                 yield Skipped(cells.place, cause)
             else:
-                yield Row(cells.place, header.kind, fields, "table", is_summary=bool(export) and header.kind is Article)
+                verdict = STATUSES.get(fold(fields.get("rating", "")).strip())
+                yield Row(cells.place, header.kind, fields, "table", is_summary=header.kind is Article, verdict=verdict)
 
 
 def _as_header(cells: Cells, kind: type[Entry], mapping: ColumnMapping) -> Header:

@@ -1,7 +1,10 @@
 import pytest
+from sqlalchemy import select
 
 from tests.core.publishers.history import read_posts
+from tests.stand_ins.publisher import Story
 from tipline.core.publishers.health import Collapse, health_of
+from tipline.core.publishers.tables import posts
 
 
 @pytest.mark.parametrize(
@@ -24,3 +27,14 @@ async def test_a_new_layout_that_hides_the_date_too_is_a_collapse(database):
     await read_posts(database, "snopes", "r" * 30)
     source = await read_posts(database, "snopes", "-" * 30, dated=False)
     assert (await health_of(database, source)).collapse == Collapse(0, 30, 100)
+
+
+@pytest.mark.parametrize(
+    ("claim", "rating", "outcome"),
+    [("Peru has closed its ports", "Share this", "unrated"), ("Peru has not closed its ports", "False", "rated")],
+)
+async def test_only_known_rating_words_count_as_rated(database, site, refresh, claim, rating, outcome):
+    site.stories = [Story("ports", "On the ports", reviews={claim: rating})]
+    await refresh()
+    async with database.reading() as connection:
+        assert await connection.scalar(select(posts.c.outcome)) == outcome

@@ -4,9 +4,11 @@ from importlib import import_module
 
 from alembic.migration import MigrationContext
 from alembic.operations import Operations
+from sqlalchemy import update
 
 from tests.stand_ins.publisher import STORY
 from tipline.assembly.archive import open_archive
+from tipline.core.archive.tables import entries
 from tipline.core.domain.entries import Article, FactCheck
 from tipline.core.publishers.crawl_state import CrawlState, Receipt
 from tipline.core.publishers.posts import Post, digest
@@ -62,3 +64,13 @@ async def test_fetched_entries_are_repaired_once_and_an_operators_are_left(datab
     assert held["article"].awaits_rating
     assert [held["edited"], held["ingested"]] == own
     assert not await unrepaired(database)
+
+
+async def test_an_entry_fetched_with_a_tracker_is_found_without_it(database, archive, settings, models):
+    tracked = check("ports?itm_source=feed", "Peru has closed its ports")
+    await fetched(database, archive, tracked)
+    async with database.writing() as connection:
+        await connection.execute(update(entries).values(url_key="of an earlier release"))
+        await connection.run_sync(migrate_again)
+    await open_archive(settings, database, models)
+    assert [one.entry for one in await archive.exact(urls=["https://www.newtral.es/ports"])] == [tracked]

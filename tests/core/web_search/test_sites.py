@@ -167,6 +167,7 @@ async def test_claim_review_markup_gives_a_fact_check(internet, live):
     (check,) = found.fact_checks
     assert (check.url, check.claim, check.verdict) == (SNOPES, "Petrol rose by 100 rupees", Verdict.FALSE)
     assert (check.tier, check.date, check.rating_inferred) == (1, datetime.date(2024, 3, 5), False)
+    assert [article.quoted_claims for article in found.articles] == [(check.claim,)]
 
 
 @pytest.mark.parametrize(("claimed", "expected"), [(SNOPES, []), ("http://spam.example/a", [("spam.example", 3)])])

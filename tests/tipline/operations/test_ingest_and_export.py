@@ -1,4 +1,7 @@
 import json
+import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -10,8 +13,11 @@ from tipline.assembly import archive as archive_assembly
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.records import open_records
 from tipline.cli import build_parser
+from tipline.core.archive.files.exported import _checksum
+from tipline.core.archive.unrated import close, listed, queue_rating
 from tipline.core.archive.unrated_entries import UnratedEntries
 from tipline.core.domain.entries import Article
+from tipline.core.domain.verdict import Verdict
 from tipline.core.errors import TiplineError
 from tipline.settings import Settings
 
@@ -190,3 +196,40 @@ async def test_a_review_in_doubt_gains_no_verdict_from_an_export_but_an_operator
     assert [entry.verdict for entry in (await held(models))[0]] == [None, "false"]
     save("c.jsonl", [json.loads(line) | {"title": "Edited"} for line in (await tipline("export"))[1].splitlines()])
     assert "line 1: skipped: its claim may be" in (await tipline("ingest", "c.jsonl"))[2]
+
+
+async def test_an_editors_rating_outlasts_the_same_review_but_not_a_corrected_one(tipline, models, settings):
+    review = {"claimReviewed": "The mayor of Galle did not resign", "url": "https://desk.example/review"}
+    save("a.jsonl", [review | {"reviewRating": {"alternateName": "False"}}])
+    await tipline("ingest", "a.jsonl")
+    async with open_records(settings) as database:
+        async with database.writing() as connection:
+            (waiting,) = await listed(connection, 0, 9)
+            entry = await close(connection, waiting.change)
+            await queue_rating(connection, entry, "The mayor of Galle resigned", Verdict.FALSE)
+        await UnratedEntries(database, await open_archive(settings, database, models)).store_editor_ratings()
+    assert (await tipline("ingest", "a.jsonl"))[1] == "0 new, 0 updated, 1 unchanged, 0 skipped.\n"
+    save("a.jsonl", [review | {"reviewRating": {"alternateName": "Misleading"}}])
+    assert (await tipline("ingest", "a.jsonl"))[1].startswith("0 new, 1 updated")
+
+
+async def test_an_earlier_releases_export_is_repaired_at_fact_checkers_addresses(tipline, models):
+    denial, debunk = "El limón no cura el cáncer", "No, el limón no cura el cáncer"
+    shared = {"kind": "fact_check", "rating": "Falso", "verdict": "false", "publisher": "Newtral"}
+    rows = [
+        shared | {"url": "https://www.newtral.es/a", "claim": denial},
+        shared | {"url": "https://www.newtral.es/b", "claim": debunk},
+        shared | {"url": "https://www.newtral.es/c", "claim": denial, "as_published": None},
+        shared | {"url": "https://desk.example/d", "claim": denial},
+    ]
+    save("old.jsonl", [row | {"checksum": _checksum(row)} for row in rows])
+    assert "1 may be a denial" in (await tipline("ingest", "old.jsonl"))[1]
+    stored = [(check.claim, check.verdict) for check in (await held(models))[0]]
+    assert stored == [(denial, None), ("El limón cura el cáncer", "false"), (denial, "false"), (denial, "false")]
+
+
+def test_an_ascii_terminal_gets_escapes_for_sinhala():
+    save("a.jsonl", [ROWS[2] | {"rating": "අමුතු"}])
+    command = [Path(sys.executable).with_name("tipline"), "ingest", "a.jsonl", "--dry-run"]
+    run = subprocess.run(command, env=os.environ | {"PYTHONIOENCODING": "ascii"}, capture_output=True, check=True)
+    assert rb"1  '\u0d85" in run.stdout

@@ -105,3 +105,11 @@ def test_a_feeds_title_is_the_claim_only_if_the_operator_says_so(read):
     assert read(delimited(FEED), "a.csv", mapping=mapped("claim=Fact-check title")).entries == [
         FactCheck(url=URL, claim=RUMOUR, rating="false", verdict="false", publisher="Desk", summary=SUMMARY)
     ]
+
+
+def test_verified_is_true_only_in_an_export_of_check(read):
+    item = [*ITEMS[1][:2], "Verified", *ITEMS[1][3:]]
+    other = [["claim", "rating", "url"], [RUMOUR, "Verified", URL]]
+    for rows, verdict in (([ITEMS[0], item], "true"), (other, None)):
+        (check,) = read(delimited(rows), "a.csv", mapping=mapped(publisher="Desk")).entries
+        assert (check.rating, check.verdict) == ("Verified", verdict)
