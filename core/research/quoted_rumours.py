@@ -24,7 +24,14 @@ def may_rest_on_rumour(claim: Claim, article: Article, quote: str, stance: Stanc
     retold = [sentence for sentence in split_sentences(quote) if is_retold(sentence, article)]
     if any(differences(claim, understand(sentence)) for sentence in retold):
         return True
+    # "That is what a viral post says" holds little of the claim, so the rumour is in the sentence beside it.
+    if retold and 2 * max(_shared_keywords(claim, sentence) for sentence in retold) < _shared_keywords(claim, quote):
+        return True
     return not grammar_of(quote).denies(quote)
+
+
+def _shared_keywords(claim: Claim, text: str) -> int:
+    return len({*claim.keywords} & {*understand(text).keywords})
 
 
 def is_retold(sentence: str, article: Article) -> bool:

@@ -32,3 +32,8 @@ async def test_the_rumour_decides_nothing_though_a_newspapers_same_words_would(c
 async def test_the_publishers_own_denial_is_evidence(checker):
     text = "Posts claim that the Freedonia ferry company sold its boats to a circus. This is false. It sold none."
     assert await verdict_on(checker, FERRY, text) == "false"
+
+
+@pytest.mark.parametrize("text", [f"{HELMETS} That is what a viral post says.", f"A viral post says this. {HELMETS}"])
+async def test_a_rumour_that_the_next_or_last_sentence_attributes_decides_nothing(checker, text):
+    assert await verdict_on(checker, "Helmets prevent head injuries.", f"{text} {FILLER}") == "unverified"
