@@ -24,8 +24,10 @@ ITEMS_IN_CHAT = 5
 QUOTE_IN_CHAT = 140
 
 
-async def read_week(database: Database, end: datetime, *, mailed: bool, start: datetime | None = None) -> Digest:
-    """The seven days before `end`, or with `start` a week that is not over."""
+async def read_week(
+    database: Database, end: datetime, *, mailed: bool, start: datetime | None = None, most: int | None = None
+) -> Digest:
+    """The seven days before `end`, or with `start` a week that is not over. `most` is as in `compile_digest`."""
     start = start or end - WEEK
     disputes = (
         select(variants.c.rumour_id, func.count(distinct(votes.c.key)).label("votes"))
@@ -35,7 +37,7 @@ async def read_week(database: Database, end: datetime, *, mailed: bool, start: d
     )
     async with database.reading() as connection:
         disputed = {row.rumour_id: row.votes for row in await connection.execute(disputes)}
-        return await compile_digest(connection, start, end, disputed, mailed=mailed)
+        return await compile_digest(connection, start, end, disputed, mailed=mailed, most=most)
 
 
 def files_of(digest: Digest, outline: Outline) -> dict[str, bytes]:

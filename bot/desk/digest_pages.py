@@ -18,6 +18,7 @@ from tipline.core.rumours.tables import sightings
 from tipline.core.rumours.weeks import WEEK, Schedule
 
 PATH = "/desk/digest"
+RANKED_ON_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,7 @@ class DigestPages:
 
     async def _show(self, visit: PageRequest) -> web.Response:
         weeks = await self._weeks()
-        week, digest = await self._chosen(visit, weeks)
+        week, digest = await self._chosen(visit, weeks, RANKED_ON_PAGE)
         periods = {name: period_of(end - WEEK, end, visit.language) for name, end in weeks.items()}
         outline = for_desk(digest, visit.language, self.site.name, "/desk")
         return visit.show("digest", digest=outline, week=week, periods=periods, kinds=MEDIA_TYPES)
@@ -43,12 +44,14 @@ class DigestPages:
         data = await asyncio.to_thread(file_of, kind, digest, outline)
         return download(data, MEDIA_TYPES[kind], f"digest-{week}.{kind}")
 
-    async def _chosen(self, visit: PageRequest, weeks: dict[str, datetime]) -> tuple[str, Digest]:
+    async def _chosen(
+        self, visit: PageRequest, weeks: dict[str, datetime], most: int | None = None
+    ) -> tuple[str, Digest]:
         """The week that the address names, else the present one so far."""
         if (week := visit.request.query.get("week") or next(iter(weeks))) not in weeks:
             raise Objection("missing")
         end = min(weeks[week], datetime.now(self.schedule.zone))
-        return week, await read_week(self.site.database, end, mailed=False, start=weeks[week] - WEEK)
+        return week, await read_week(self.site.database, end, mailed=False, start=weeks[week] - WEEK, most=most)
 
     async def _weeks(self) -> dict[str, datetime]:
         """The end of each week on record, by its date, newest first."""

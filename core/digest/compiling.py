@@ -5,11 +5,11 @@ from collections import defaultdict
 from collections.abc import Mapping
 from datetime import date, datetime, time, timedelta
 
-from sqlalchemy import ColumnElement, func, select
+from sqlalchemy import ColumnElement, Integer, cast, func, select, true
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.digest.answers import count_people
-from tipline.core.digest.digest import Digest, Entry
+from tipline.core.digest.digest import UNRANKED, Digest, Entry, Unranked
 from tipline.core.digest.quoting import SentWording, quote
 from tipline.core.domain.verdict import Verdict
 from tipline.core.rumours.counts import between, reach, volume_by
@@ -23,11 +23,21 @@ QUIET = timedelta(days=28)
 
 
 async def compile_digest(
-    connection: AsyncConnection, start: datetime, end: datetime, disputes: Mapping[int, int], *, mailed: bool
+    connection: AsyncConnection,
+    start: datetime,
+    end: datetime,
+    disputes: Mapping[int, int],
+    *,
+    mailed: bool,
+    most: int | None = None,
 ) -> Digest:
-    """Of a period in the desk's time zone, against the same days a week earlier. `disputes` counts votes by rumour."""
-    week, quiet_since = between(start, end), start - QUIET
-    this, last, lately = reach(week), reach(between(start - WEEK, end - WEEK)), reach(between(quiet_since, start))
+    """Of a period in the desk's time zone, against the same days a week earlier. `disputes` counts votes by rumour.
+    With `most`, only so many of the most sent rumours, and the disputed ones, get an entry."""
+    whole, quiet_since = between(start, end), start - QUIET
+    ranked, unranked = await _most_sent(connection, whole, [*disputes], most) if most else (true(), Unranked())
+    week = whole & ranked
+    this, last = reach(week), reach(between(start - WEEK, end - WEEK), ranked)
+    lately = reach(between(quiet_since, start), ranked)
     sent = select(variants.c.rumour_id).select_from(sightings.join(variants)).where(week)
     included = rumours.c.id.in_(sent) | rumours.c.id.in_([*disputes])
     query = (
@@ -64,10 +74,32 @@ async def compile_digest(
         end,
         entries,
         await count_people(connection, start, end),
-        await _by_day(connection, start, end),
-        await volume_by(connection, sightings.c.language, week),
-        await volume_by(connection, sightings.c.channel, week),
+        await _by_day(connection, start, end, ranked),
+        await volume_by(connection, sightings.c.language, whole),
+        await volume_by(connection, sightings.c.channel, whole),
+        unranked,
     )
+
+
+async def _most_sent(
+    connection: AsyncConnection, period: ColumnElement[bool], disputed: list[int], most: int
+) -> tuple[ColumnElement[bool], Unranked]:
+    """Returns a condition for the sightings of the rumours that get an entry, and the count of the other rumours."""
+    each = select(sightings.c.variant_id, func.count().label("times")).where(period).group_by(sightings.c.variant_id)
+    sent = each.subquery()
+    unverified = cast(rumours.c.verdict == Verdict.UNVERIFIED, Integer)
+    query = (
+        select(rumours.c.id, unverified, func.count().over(), func.sum(unverified).over())
+        .select_from(sent.join(variants, variants.c.id == sent.c.variant_id).join(rumours))
+        .group_by(rumours.c.id)
+        .order_by(rumours.c.id.in_(disputed).desc(), func.sum(sent.c.times).desc(), rumours.c.id.desc())
+    )
+    rows = (await connection.execute(query.limit(most + len(disputed)))).all()
+    _, _, count, unverified_count = rows[0] if rows else (0, 0, 0, 0)
+    # By variant, so that the database looks their sightings up, and does not read the whole period's.
+    chosen = select(variants.c.id).where(variants.c.rumour_id.in_([*disputed, *(row.id for row in rows)]))
+    rest = Unranked(count - len(rows), unverified_count - sum(row[1] for row in rows))
+    return sightings.c.variant_id.in_(chosen.correlate(None)), rest
 
 
 async def _quotes(connection: AsyncConnection, week: ColumnElement[bool], *, mailed: bool) -> dict[int, str]:
@@ -81,11 +113,15 @@ async def _quotes(connection: AsyncConnection, week: ColumnElement[bool], *, mai
     return await asyncio.to_thread(lambda: {key: quote(found, mailed=mailed) for key, found in wordings.items()})
 
 
-async def _by_day(connection: AsyncConnection, start: datetime, end: datetime) -> dict[date, dict[int, int]]:
+async def _by_day(
+    connection: AsyncConnection, start: datetime, end: datetime, ranked: ColumnElement[bool]
+) -> dict[date, dict[int, int]]:
     volumes, since = {}, start
     while since < end:
         until = min(end, datetime.combine(since.date() + timedelta(days=1), time(), since.tzinfo))
-        volumes[since.date()] = await _by_rumour(connection, between(since, until))
+        seen = await _by_rumour(connection, between(since, until) & ranked)
+        total = await connection.scalar(select(func.count()).where(between(since, until))) or 0
+        volumes[since.date()] = seen | {UNRANKED: total - sum(seen.values())}
         since = until
     return volumes
 

@@ -1,7 +1,7 @@
 """A week's rumours, and the one part of the digest that lists each."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 
 from tipline.core.digest.answers import People
@@ -11,6 +11,7 @@ from tipline.core.rumours.counts import urgency
 
 MOST_LISTED = 10
 FEW_LISTED = 5
+UNRANKED = 0
 
 
 @dataclass(frozen=True)
@@ -85,6 +86,14 @@ class Part:
 
 
 @dataclass(frozen=True)
+class Unranked:
+    """The least sent rumours of a period that has too many. They count in the totals, and have no entry."""
+
+    rumours: int = 0
+    unverified: int = 0
+
+
+@dataclass(frozen=True)
 class Digest:
     start: datetime
     end: datetime
@@ -92,9 +101,10 @@ class Digest:
     entries: list[Entry]
     people: People
     by_day: dict[date, dict[int, int]]
-    """Each day's sightings, by rumour."""
+    """Each day's sightings, by rumour. Those of the unranked ones are together under `UNRANKED`."""
     by_language: dict[str, int]
     by_channel: dict[str, int]
+    unranked: Unranked = field(default_factory=Unranked)
 
     @property
     def published_debunks(self) -> list[Entry]:

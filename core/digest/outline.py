@@ -84,9 +84,7 @@ def for_desk(digest: Digest, language: Language, desk: str, desk_url: str | None
         Bars(say(language, "digest.chart.language"), _named(language, "language", digest.by_language)),
         Bars(say(language, "digest.chart.channel"), _named(language, "channel", digest.by_channel)),
     ]
-    unverified = sum(one.verdict == Verdict.UNVERIFIED for one in digest.entries)
-    totals = {"sightings": sum(count for _, count in days), "rumours": len(digest.entries), "unverified": unverified}
-    summary = say(language, "digest.summary", **totals)
+    summary = _summary(digest, language, sightings=sum(count for _, count in days))
     return Outline(language, desk, title, period, summary, parts, charts, say(language, "digest.footnote"), people)
 
 
@@ -100,6 +98,13 @@ def for_public(digest: Digest, language: Language, desk: str) -> Outline:
 def period_of(start: datetime, end: datetime, language: Language) -> str:
     last = (end - timedelta(microseconds=1)).date()
     return f"{dated(language, start.date())} – {dated(language, last)}"
+
+
+def _summary(digest: Digest, language: Language, sightings: int) -> str:
+    ranked, rest = len(digest.entries), digest.unranked
+    unverified = rest.unverified + sum(one.verdict == Verdict.UNVERIFIED for one in digest.entries)
+    totals = say(language, "digest.summary", sightings=sightings, rumours=ranked + rest.rumours, unverified=unverified)
+    return f"{totals} {say(language, 'digest.ranked', count=ranked)}" if rest.rumours else totals
 
 
 def _people(people: People, language: Language) -> list[str]:

@@ -156,3 +156,12 @@ async def test_the_command_writes_any_week_in_any_language(database, tmp_path, m
     assert say("si", "digest.part.unverified") in (tmp_path / "then/deep/digest.html").read_text()
     (row,) = csv.DictReader(io.StringIO((tmp_path / "then/deep/digest.csv").read_text("utf-8-sig")))
     assert row["senders"] == "2" and "cash withdrawals" in row["claim"]
+
+
+async def test_a_digest_of_only_the_most_sent_rumours_keeps_its_totals_and_says_so(database):
+    await a_week(database)
+    whole, cut = [await read_week(database, datetime.now(UTC), mailed=False, most=most) for most in (None, 2)]
+    assert cut.entries == whole.entries[:2] and len(whole.entries) > 2
+    everything, page = (for_desk(one, "en", "Desk", None) for one in (whole, cut))
+    assert page.charts == everything.charts
+    assert page.summary == f"{everything.summary} {say('en', 'digest.ranked', count=2)}"
