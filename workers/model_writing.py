@@ -1,4 +1,4 @@
-"""The language model's background work: its exam, fact-checks' wordings and translations, and unrated posts."""
+"""The language model's background work: its exam, wordings and translations, unrated posts, and editors' reasons."""
 
 import asyncio
 from dataclasses import dataclass
@@ -19,8 +19,10 @@ from tipline.core.loops import keep_doing, until_first
 from tipline.core.models.language_model import LANGUAGE_NAMES
 from tipline.core.models.token_usage import TokenUsage
 from tipline.core.publishers.model_reading import checked_reading, read_post
+from tipline.workers.reason_writing import ReasonWriting
 
 IDLE_SECONDS = 2.0
+EDITOR_SECONDS = 0.5
 UNANSWERED_SECONDS = 120.0
 
 
@@ -32,9 +34,14 @@ class ModelWriting:
     """With the part of the daily budget after which the rest is left to users."""
     unrated: UnratedEntries
     ratings: Ratings
+    reasons: ReasonWriting
 
     async def run(self) -> None:
-        await until_first(keep_doing(self._examine, RETRY_SECONDS), keep_doing(self.write_next, IDLE_SECONDS))
+        await until_first(
+            keep_doing(self._examine, RETRY_SECONDS),
+            keep_doing(self.write_next, IDLE_SECONDS),
+            keep_doing(self.reasons.write_next, EDITOR_SECONDS),
+        )
 
     async def write_next(self) -> float | None:
         """Writes one text or reads one post, unless a user is waiting. Returns the pause, as `keep_doing` takes it."""

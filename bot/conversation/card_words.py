@@ -54,7 +54,7 @@ def caption(card: Card, fact_check: FactCheck) -> str:
 def _reason(fact_check: FactCheck, verdict: Verdict, language: Language) -> tuple[str, str]:
     """With its label. A publisher's headline or summary is never used: it may only repeat the rumour, unstamped."""
     if fact_check.summary and PAGE.search(fact_check.url):
-        return say(language, "card.label.reason"), shortened(defanged(fact_check.summary), REASON_SHOWN)
+        return say(language, "card.label.reason"), shortened(defanged(fact_check.summary_in(language)), REASON_SHOWN)
     if fact_check.note:
         return note_label(language), defanged(note_on(fact_check, language))
     return say(language, "card.label.finding"), _finding(fact_check, verdict, language)

@@ -11,22 +11,24 @@ from sqlalchemy import select
 
 from tipline.bot.desk.corrections import Corrections
 from tipline.bot.desk.merge_pages import merge_fingerprint
+from tipline.bot.desk.model_suggestions import suggested
 from tipline.bot.desk.site import DeskSite, PageRequest, download, go_to, number_in
+from tipline.bot.desk.verdict_form import LIMITS, VerdictForm
+from tipline.bot.desk.verdict_previews import Preview, preview_of
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import SCORES, DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
+from tipline.core.rumours.attaching import Attacher, evidence_found, nearest_fact_checks
 from tipline.core.rumours.editing import Correction, Objection
 from tipline.core.rumours.merging import Merger
-from tipline.core.rumours.queue import VARIANTS_SHOWN, current_id, rumour
+from tipline.core.rumours.queue import VARIANTS_SHOWN, Rumour, current_id, rumour
+from tipline.core.rumours.reason_requests import ReasonRequests
 from tipline.core.rumours.splitting import Regrouped
 from tipline.core.rumours.tables import actions, merges, variants
 from tipline.core.text.catalogues import say
-from tipline.core.text.detection import detect
-from tipline.core.text.display import one_line
-from tipline.core.text.typed_links import typed_links
+from tipline.core.text.language import LANGUAGES
 
-LIMITS = {"claim": 500, "reason": 3000, "sources": 4000}
 Step = Callable[[PageRequest, Merger, int], Awaitable[Regrouped]]
 
 
@@ -34,17 +36,28 @@ Step = Callable[[PageRequest, Merger, int], Awaitable[Regrouped]]
 class RumourPages:
     site: DeskSite
     corrections: Corrections
+    reason_requests: ReasonRequests | None
+    """None without a language model."""
 
     def add_pages(self) -> None:
         page = "/desk/rumours/{id:[0-9]{1,9}}"
         self.site.page("GET", page, self._show)
         self.site.page("GET", "/desk/variants/{id:[0-9]{1,9}}/report.pdf", self._report)
-        steps: dict[str, Step] = {"publish": self._publish, "retract": self._retract}
+        self.site.page("POST", f"{page}/preview", partial(self._redisplay, self._preview))
+        self.site.page("POST", f"{page}/suggest", partial(self._redisplay, self._suggest))
+        steps: dict[str, Step] = {"publish": self._publish, "retract": self._retract, "attach": _attach}
         steps |= {"merge": _merge, "undo-merge": _undo_merge, "split": _split, "unmatch": _unmatch}
         for name, step in steps.items():
             self.site.page("POST", f"{page}/{name}", partial(self._take, step))
 
-    async def _show(self, visit: PageRequest, problem: str | None = None) -> web.Response:
+    async def _show(
+        self,
+        visit: PageRequest,
+        problem: str | None = None,
+        *,
+        suggestion: VerdictForm | None = None,
+        preview: Preview | None = None,
+    ) -> web.Response:
         asked = int(visit.request.match_info["id"])
         async with self.site.database.reading() as connection:
             rumour_id = await current_id(connection, asked)
@@ -56,6 +69,10 @@ class RumourPages:
             undoable = await connection.execute(
                 select(merges).where(merges.c.target == rumour_id).order_by(merges.c.id)
             )
+            nearest = await nearest_fact_checks(connection, found)
+        # This page carries the present revision, so publishing from it would no longer be refused.
+        if (suggestion or preview) and (rumour_id, found.revision) != (asked, _number(visit, "revision")):
+            problem = "changed"
         if rumour_id != asked and not problem:
             return go_to(f"/desk/rumours/{rumour_id}")
         status, words = (422, say(visit.language, f"desk.problem.{problem}")) if problem else (200, None)
@@ -68,7 +85,37 @@ class RumourPages:
             problem=words,
             limits=LIMITS,
             verdicts=SCORES,
+            form=suggestion or (VerdictForm.sent(visit) if "claim" in visit.form else VerdictForm.of(found)),
+            nearest=nearest,
+            evidence=evidence_found(found),
+            has_model=self.reason_requests is not None,
+            model_written=suggestion is not None,
+            preview=preview,
         )
+
+    async def _redisplay(
+        self, handler: Callable[[PageRequest, Rumour], Awaitable[web.Response]], visit: PageRequest
+    ) -> web.Response:
+        """Runs a button that shows the verdict's form again, and stores nothing."""
+        async with self.site.database.reading() as connection:
+            found = await rumour(connection, int(visit.request.match_info["id"]))
+        if found is None:
+            raise Objection("missing")
+        try:
+            return await handler(visit, found)
+        except Objection as objection:
+            return await self._show(visit, str(objection))
+
+    async def _preview(self, visit: PageRequest, found: Rumour) -> web.Response:
+        language = next((one for one in LANGUAGES if one == visit.field("preview")), visit.language)
+        draft = VerdictForm.sent(visit).draft(visit)
+        return await self._show(visit, preview=await preview_of(draft, found.desk_verdict, language))
+
+    async def _suggest(self, visit: PageRequest, found: Rumour) -> web.Response:
+        if self.reason_requests is None:
+            raise Objection("model_refused")
+        form = await suggested(self.reason_requests, VerdictForm.sent(visit), evidence_found(found), visit.language)
+        return await self._show(visit, suggestion=form)
 
     async def _report(self, visit: PageRequest) -> web.Response:
         from tipline.core.reports.pdf import render_pdf
@@ -105,24 +152,7 @@ class RumourPages:
         return go_to(f"/desk/rumours/{rumour_id}")
 
     async def _publish(self, visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
-        claim, reason, typed = one_line(visit.field("claim")), visit.field("reason"), visit.field("sources")
-        if not (claim and reason and typed and visit.field("verdict") in SCORES):
-            raise Objection("incomplete")
-        if any(len(visit.field(name)) > limit for name, limit in LIMITS.items()):
-            raise Objection("too_long")
-        if not (sources := typed_links(typed)):
-            raise Objection("source")
-        draft = DeskVerdict(
-            url=f"{self.site.address}/verdicts",
-            desk=self.site.name,
-            claim=claim,
-            verdict=Verdict(visit.field("verdict")),
-            reason=reason,
-            sources=sources,
-            language=detect(claim).language,
-            date=datetime.now(self.site.zone).date(),
-            pictured=bool(visit.field("pictured")),
-        )
+        draft = VerdictForm.sent(visit).draft(visit)
         return rumour_id, [await editor.publish(rumour_id, draft, _number(visit, "revision"), _numbers(visit, "seen"))]
 
     async def _retract(self, visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
@@ -137,6 +167,7 @@ class RumourPages:
             "verdict": Verdict.UNVERIFIED,
             "reason": reason,
             "sources": (),
+            "translations": {},
             "date": datetime.now(self.site.zone).date(),
         }
         draft = DeskVerdict.model_validate_json(body).model_copy(update=retracted)
@@ -149,6 +180,11 @@ async def _merge(visit: PageRequest, editor: Merger, rumour_id: int) -> Regroupe
     if visit.field("previewed") not in ("", await merge_fingerprint(editor.connection, rumour_id, other)):
         raise Objection("changed")
     return await editor.merge(other, rumour_id)
+
+
+async def _attach(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:
+    attacher = Attacher(editor.connection, editor.account)
+    return await attacher.attach(rumour_id, visit.field("url"), _numbers(visit, "shown"))
 
 
 async def _undo_merge(visit: PageRequest, editor: Merger, rumour_id: int) -> Regrouped:

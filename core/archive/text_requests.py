@@ -29,7 +29,8 @@ def useful_texts(fact_check: FactCheck) -> list[TextKind]:
     kinds: list[TextKind] = [] if fact_check.claim_model_written and fact_check.wordings else ["wordings"]
     reason, decided = reason_of(fact_check), fact_check.verdict and fact_check.verdict.decided
     if decided and reason and not fact_check.note and text_key(reason) != text_key(fact_check.claim):
-        kinds += [language for language in LANGUAGE_NAMES if language != detect(reason).language]
+        written = {detect(reason).language, *dict(fact_check.translations)}
+        kinds += [language for language in LANGUAGE_NAMES if language not in written]
     return kinds
 
 

@@ -3,7 +3,10 @@
 import datetime
 from typing import ClassVar, Literal
 
+from pydantic import Field
+
 from tipline.core.domain.verdict import Verdict
+from tipline.core.text.language import Language
 from tipline.core.value import Value
 
 Tier = Literal[1, 2, 3]
@@ -59,6 +62,16 @@ class FactCheck(Value):
     """Other ways to say the claim, in any language or script. Each is indexed, and leads to this fact-check."""
     note: Note | None = None
     as_published: Published | None = None
+    translations: tuple[tuple[Language, str], ...] = Field(default=(), exclude_if=lambda held: not held)
+    """The summary in other languages, as its author approved it. Only the desk's verdicts have any."""
+
+    def summary_in(self, language: Language) -> str:
+        return dict(self.translations).get(language, self.summary)
+
+    @property
+    def lends(self) -> bool:
+        """Whether it has a verdict to give to the same claim."""
+        return self.verdict is not None and self.verdict.decided and self.tier < 3 and not self.in_doubt
 
     @property
     def in_doubt(self) -> bool:

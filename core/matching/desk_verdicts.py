@@ -5,13 +5,15 @@ import re
 from typing import Any
 from uuid import uuid4
 
+from pydantic import Field
+
 from tipline.core.domain.check import EXPLANATION_WORDS, Check, ClaimCheck, Decider, Outcome, Path
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence, Stance
 from tipline.core.domain.verdict import Verdict
-from tipline.core.reports.phrases import verdict_word
+from tipline.core.reports.phrases import NAME_LIMIT, verdict_word
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import one_line, shortened
+from tipline.core.text.display import one_line, shortened, unbracketed
 from tipline.core.text.folding import words
 from tipline.core.text.language import Language
 from tipline.core.value import Value
@@ -19,6 +21,7 @@ from tipline.core.value import Value
 SCORES = {Verdict.FALSE: 1, Verdict.MISLEADING: 2, Verdict.TRUE: 3}
 STANCES = {Verdict.TRUE: Stance.SUPPORTS, Verdict.FALSE: Stance.REFUTES, Verdict.MISLEADING: Stance.DIFFERS}
 REASON_SHOWN = 300
+CLAIM_QUOTED = 170
 # As for any fact-check of the very same words.
 RELIABILITY = 0.99
 PAGE = re.compile(r"/verdicts/[0-9a-f]{12}$")
@@ -43,6 +46,11 @@ class DeskVerdict(Value):
     date: datetime.date
     pictured: bool = False
     earlier: tuple[Revision, ...] = ()
+    translations: dict[Language, str] = Field(default_factory=dict)
+    """The reason for readers of these languages. The others get `reason`."""
+
+    def reason_in(self, language: Language) -> str:
+        return self.translations.get(language, self.reason)
 
     @property
     def stands(self) -> bool:
@@ -57,6 +65,7 @@ class DeskVerdict(Value):
             verdict=self.verdict,
             publisher=self.desk,
             summary=self.reason,
+            translations=tuple(sorted(self.translations.items())),
             date=self.date,
             language=self.language,
             # The gallery holds the picture itself. This only names it, and is never fetched.
@@ -71,7 +80,8 @@ class DeskVerdict(Value):
 
     def listing(self) -> dict[str, Any]:
         """The columns to store with each new `body`, for the public index."""
-        folded, now = " ".join(words(f"{self.claim} {self.reason}")), datetime.datetime.now(datetime.UTC)
+        text = " ".join([self.claim, self.reason, *self.translations.values()])
+        folded, now = " ".join(words(text)), datetime.datetime.now(datetime.UTC)
         return {"language": self.language, "folded": folded, "stands": self.stands, "changed_at": now}
 
     def claim_review(self) -> dict[str, Any]:
@@ -92,11 +102,22 @@ class DeskVerdict(Value):
         }
 
     def check(self, claim: str, language: Language) -> Check:
-        reason = _uncited(self.reason, REASON_SHOWN)
+        """The news of this verdict, for those who asked before it."""
+        reason = _uncited(self.reason_in(language), REASON_SHOWN)
         key = "desk.news.verdict" if self.stands else "desk.news.retracted"
+        return self._told(claim, language, say(language, key, desk=self.desk, reason=reason))
+
+    def answer(self, language: Language) -> Check:
+        """What matching will answer to the verdict's own claim, made without a model, for a preview."""
+        names = {"publisher": quoted(self.desk, NAME_LIMIT), "claim": quoted(self.claim)}
+        explanation = say(language, f"match.same.{self.verdict}", **names)
+        return self._told(self.claim, language, with_desks_reason(explanation, self.fact_check, language))
+
+    def _told(self, claim: str, language: Language, explanation: str) -> Check:
         stance = STANCES.get(self.verdict, Stance.CONTEXT)
-        source = Evidence(url=self.url, quote=self.reason, stance=stance, tier=1, publisher=self.desk, date=self.date)
-        told = no_verdict(claim, language, say(language, key, desk=self.desk, reason=reason)).claims[0]
+        quote = self.reason_in(language)
+        source = Evidence(url=self.url, quote=quote, stance=stance, tier=1, publisher=self.desk, date=self.date)
+        told = no_verdict(claim, language, explanation).claims[0]
         rating = self.fact_check.rating if self.stands else None
         decider = Decider(kind="publisher", publisher=self.desk, rating=rating, date=self.date)
         told = told.model_copy(update={"sources": (source,), "decided_by": decider})
@@ -109,7 +130,8 @@ def with_desks_reason(explanation: str, fact_check: FactCheck, language: Languag
     if not (fact_check.summary and PAGE.search(fact_check.url)):
         return explanation
     for limit in range(REASON_SHOWN, 40, -20):
-        whole = f"{explanation} {say(language, 'desk.news.reason', reason=_uncited(fact_check.summary, limit))}"
+        reason = _uncited(fact_check.summary_in(language), limit)
+        whole = f"{explanation} {say(language, 'desk.news.reason', reason=reason)}"
         if len(whole.split()) <= EXPLANATION_WORDS:
             return whole
     return explanation
@@ -119,6 +141,11 @@ def without_desks_reason(explanation: str, language: Language) -> str:
     """Undoes `with_desks_reason`, to make room for a translation of the reason."""
     label = say(language, "desk.news.reason", reason="\0").partition("\0")[0]
     return explanation.partition(f" {label}")[0]
+
+
+def quoted(text: str, limit: int = CLAIM_QUOTED) -> str:
+    """A claim or a name, fit to stand inside an explanation."""
+    return unbracketed(shortened(text, limit)).rstrip(".")
 
 
 def _uncited(reason: str, limit: int) -> str:

@@ -11,14 +11,13 @@ from tipline.core.domain.check import ClaimCheck, Decider, Method, Path
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence, Stance
 from tipline.core.domain.verdict import Verdict
-from tipline.core.matching.desk_verdicts import with_desks_reason
+from tipline.core.matching.desk_verdicts import quoted, with_desks_reason
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Neighbour, Relation
 from tipline.core.reports.notes import with_note
 from tipline.core.reports.phrases import NAME_LIMIT, dated, verdict_word
 from tipline.core.text.catalogues import say
 from tipline.core.text.countries import country_name
-from tipline.core.text.display import shortened, unbracketed
 from tipline.core.text.language import Language
 
 INFERRED_RATING_RELIABILITY = 0.97
@@ -47,7 +46,7 @@ def reuse_verdict(matching: Matching, language: Language, today: datetime.date) 
         reason = f"match.denial.{_lent(first)}"
     else:
         reason = f"match.{'media' if first.checked.about_media else 'same'}.{fact_check.verdict}"
-    explanation = say(language, reason, publisher=_name(fact_check), claim=_quoted(fact_check.claim))
+    explanation = say(language, reason, publisher=_name(fact_check), claim=quoted(fact_check.claim))
     if other := next((one for one in lenders if _lent(one) != _lent(first)), None):
         lenders.insert(1, other)
         explanation += " " + say(language, "match.also", finding=_finding(language, other.fact_check))
@@ -145,7 +144,7 @@ def _why_not_lent(matching: Matching, language: Language, today: datetime.date) 
         if difference.aspect in ("polarity", "direction"):
             how = say(language, "match.differs.opposite")
         elif difference.ours and difference.theirs:
-            how = say(language, "match.differs.words", ours=_quoted(difference.ours), theirs=_quoted(difference.theirs))
+            how = say(language, "match.differs.words", ours=quoted(difference.ours), theirs=quoted(difference.theirs))
         else:
             how = say(language, "match.differs.detail")
         return f"{say(language, 'match.near', publisher=_name(near.fact_check))} {how}"
@@ -175,8 +174,4 @@ def _finding(language: Language, fact_check: FactCheck) -> str:
 
 
 def _name(fact_check: FactCheck) -> str:
-    return _quoted(fact_check.publisher, NAME_LIMIT)
-
-
-def _quoted(text: str, limit: int = 170) -> str:
-    return unbracketed(shortened(text, limit)).rstrip(".")
+    return quoted(fact_check.publisher, NAME_LIMIT)

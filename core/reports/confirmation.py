@@ -54,7 +54,8 @@ def _finding(claim: ClaimCheck, fact_check: FactCheck, language: Language) -> li
         verdict=f"{MARKS[verdict]} {phrases.verdict_word(language, verdict).upper()}",
     )
     # A model that restates a claim may also write its summary. A title is always the publisher's own.
-    quotes = {"headline": fact_check.title, "summary": "" if fact_check.claim_model_written else fact_check.summary}
+    summary = "" if fact_check.claim_model_written else fact_check.summary_in(language)
+    quotes = {"headline": fact_check.title, "summary": summary}
     words = [
         labelled_line(language, label, say(language, "pdf.quote", quote=shortened(text, CLAIM_LIMIT)))
         for label, text in quotes.items()

@@ -61,6 +61,8 @@ class Editor:
             raise Objection("changed")
         if await current_id(self.connection, rumour_id) != rumour_id:
             raise Objection("changed")
+        if before and before.verdict != draft.verdict and before.translations.items() & draft.translations.items():
+            raise Objection("old_translation")
         covered = [one for one in await self._variants(rumour_id) if one.id in seen or one.placed or not draft.stands]
         picture = next(filter(None, map(_picture, covered)), None) if draft.pictured and draft.stands else None
         slug = row.slug if row else secrets.token_hex(6)

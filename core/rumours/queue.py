@@ -15,6 +15,7 @@ from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
 from tipline.core.rumours.counts import between, reach, urgency, volume_by
 from tipline.core.rumours.search import found_by
+from tipline.core.rumours.status import Status
 from tipline.core.rumours.tables import rumours, sightings, variants
 
 VARIANTS_SHOWN = 100
@@ -41,6 +42,8 @@ class Variant:
     check: Check | None
     """None once the check is erased, or the desk has marked its match as wrong."""
     job_id: str | None
+    attached: bool
+    """It is answered by a fact-check that an editor attached."""
 
 
 @dataclass(frozen=True)
@@ -184,6 +187,13 @@ async def was_held(connection: AsyncConnection, url: str) -> bool:
     return bool(await connection.scalar(select(exists().where(entries.c.kind == FactCheck.kind, entries.c.url == url))))
 
 
+def attached_match(variant: Row[Any]) -> str | None:
+    """The URL of the fact-check that an editor attached to the variant, unless another now answers it."""
+    return url if (url := variant.attached) and url == Status.model_validate_json(variant.status).match else None
+
+
 def _variant(row: Row[Any]) -> Variant:
     check = Check.model_validate_json(row.result) if row.result else None
-    return Variant(row.id, row.text, row.language, row.sightings, row.senders, check, row.job_id)
+    return Variant(
+        row.id, row.text, row.language, row.sightings, row.senders, check, row.job_id, bool(attached_match(row))
+    )

@@ -6,7 +6,8 @@ from sqlalchemy import delete, exists, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.rumours.counts import reach
-from tipline.core.rumours.tables import merges, sightings, suggested_wordings, variants, week_keys
+from tipline.core.rumours.reason_requests import REQUEST_LIFE
+from tipline.core.rumours.tables import merges, reason_requests, sightings, suggested_wordings, variants, week_keys
 from tipline.core.rumours.wordings import State
 
 COUNTS_KEPT = timedelta(days=400)
@@ -24,6 +25,7 @@ async def purge_rumours(connection: AsyncConnection, now: datetime, retention: t
     for statement in (
         delete(suggested_wordings).where(unapproved, suggested_wordings.c.suggested_at < old),
         delete(merges).where(merges.c.merged_at < old),
+        delete(reason_requests).where(reason_requests.c.asked_at < now - REQUEST_LIFE),
         delete(week_keys).where(week_keys.c.ends_at <= now),
         delete(sightings).where(sightings.c.seen_at < now - max(COUNTS_KEPT, retention)),
         delete(variants).where(variants.c.checked_at < old, ~exists().where(seen)),

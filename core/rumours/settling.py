@@ -1,7 +1,8 @@
 """Derives a rumour's status from its variants, and makes the chat answer each of them with it.
 
-The facts are the desk's verdict, what each variant's own check found, and which variants an editor has put together.
-Call `settle` in the writing transaction that changes one of them. Nothing else writes a rumour's status.
+The facts are the desk's verdict, what each variant's own check found, the fact-check that an editor attached to it, and
+which variants an editor has put together. Call `settle` in the writing transaction that changes one of them. Nothing
+else writes a rumour's status.
 """
 
 from collections import defaultdict
@@ -13,7 +14,7 @@ from sqlalchemy import delete, exists, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.jobs.repeats import drop_repeats
-from tipline.core.matching.desk_verdicts import DeskVerdict
+from tipline.core.matching.desk_verdicts import PAGE, DeskVerdict
 from tipline.core.matching.tables import desk_verdicts, rulings
 from tipline.core.rumours.queue import fact_check_at
 from tipline.core.rumours.status import Status
@@ -29,6 +30,7 @@ class _Member:
     placed: bool
     status: Status
     own_status: Status
+    attached: str | None
     ruled_to: str | None
     """The URL of the fact-check that a ruling gives its wording."""
 
@@ -89,8 +91,13 @@ def _shared(members: Sequence[_Member], lender: Status | None) -> Status:
 
 
 async def _publishers_verdict(connection: AsyncConnection, members: Sequence[_Member]) -> Status | None:
-    """The verdict that the oldest matched variant gets by itself, from a fact-check that the archive still holds."""
+    """The verdict of a fact-check that the archive still holds: one that an editor attached, else the one that the
+    oldest matched variant gets by itself."""
     by_age = sorted(members, key=lambda one: one.id)
+    # A verdict of the desk's answers its own rumour, and no other.
+    for url in dict.fromkeys(one.attached for one in by_age if one.attached and not PAGE.search(one.attached)):
+        if (attached := await fact_check_at(connection, url)) and attached.verdict and attached.lends:
+            return Status(verdict=attached.verdict, reviewed=True, match=url)
     for own in dict.fromkeys(one.own_status for one in by_age if one.own_status.reviewed):
         if await fact_check_at(connection, own.match):
             return own
@@ -127,13 +134,13 @@ async def _lend(connection: AsyncConnection, rumour_id: int, member: _Member, le
 async def _members(connection: AsyncConnection, rumour_id: int) -> list[_Member]:
     """The most recently checked first."""
     query = (
-        select(*variants.c["id", "wording", "placed", "status", "own_status"], rulings.c.url)
+        select(*variants.c["id", "wording", "placed", "status", "own_status", "attached"], rulings.c.url)
         .outerjoin(rulings, (rulings.c.key == variants.c.wording) & rulings.c.holds)
         .where(variants.c.rumour_id == rumour_id)
         .order_by(variants.c.checked_at.desc(), variants.c.id.desc())
     )
     read = Status.model_validate_json
     return [
-        _Member(row.id, row.wording, row.placed, read(row.status), read(row.own_status), row.url)
+        _Member(row.id, row.wording, row.placed, read(row.status), read(row.own_status), row.attached, row.url)
         for row in await connection.execute(query)
     ]

@@ -12,7 +12,7 @@ from tipline.core.archive.keys import text_key
 from tipline.core.domain.check import Check
 from tipline.core.jobs.repeats import drop_repeats
 from tipline.core.rumours.editing import Correction, Editor, Objection, note
-from tipline.core.rumours.queue import fact_check_at
+from tipline.core.rumours.queue import attached_match, fact_check_at
 from tipline.core.rumours.settling import new_rumour, settle, standing_verdict
 from tipline.core.rumours.sightings import move
 from tipline.core.rumours.status import Status
@@ -33,10 +33,10 @@ class Splitter(Editor):
         return await self._set_apart(before, leaving, verdict.url if verdict else None, "split")
 
     async def unmatch(self, rumour_id: int, variant_id: int) -> Regrouped:
-        """Marks the match in a variant's last check as being about another claim."""
+        """Marks a variant's attached fact-check, else the match in its last check, as being about another claim."""
         before = await self._variants(rumour_id)
         variant = next((one for one in before if one.id == variant_id), None)
-        if not (variant and variant.result and (url := Check.model_validate_json(variant.result).match)):
+        if not (variant and (url := attached_match(variant) or _last_match(variant))):
             raise Objection("changed")
         verdict = await standing_verdict(self.connection, rumour_id)
         if verdict and verdict.url != url and variant.placed:
@@ -77,6 +77,7 @@ class Splitter(Editor):
             [variant],
             own_status=own.model_dump_json(),
             status=(own if status.match == url else status).model_dump_json(),
+            attached=None if variant.attached == url else variant.attached,
             result=None,
             rematch=True,
             checked_at=datetime.now(UTC),
@@ -104,3 +105,7 @@ class Splitter(Editor):
         for losers in lost.values():
             await self._change(losers, result=None)
         return [Correction(losers, None, url) for url, losers in lost.items()]
+
+
+def _last_match(variant: Row[Any]) -> str | None:
+    return Check.model_validate_json(variant.result).match if variant.result else None

@@ -54,6 +54,8 @@ variants = Table(
     # The desk put it in its rumour, so nothing else moves it.
     Column("placed", Boolean, nullable=False),
     Column("vector", LargeBinary),
+    # The URL of the fact-check that an editor attached to it.
+    Column("attached", Text),
     # `Status`es as JSON: what the chat answers it with, and what it would answer without the desk's ruling.
     Column("status", Text, nullable=False, server_default=UNVERIFIED),
     Column("own_status", Text, nullable=False, server_default=UNVERIFIED),
@@ -109,6 +111,17 @@ actions = Table(
     Column("action", String(16), nullable=False),
     Column("rumour_id", Integer, index=True),
     Column("detail", Text, nullable=False),
+)
+
+# What editors have asked the language model to write. `body` and `answer` are JSON.
+reason_requests = Table(
+    "reason_requests",
+    metadata,
+    Column("key", String(64), primary_key=True),
+    Column("body", Text, nullable=False),
+    Column("asked_at", Moment, nullable=False),
+    Column("taken", Boolean, nullable=False),
+    Column("answer", Text),
 )
 
 # The last alert about each rumour.

@@ -6,6 +6,7 @@ from datetime import timedelta
 from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.channels import Parts
 from tipline.assembly.desk_settings import PORTS, DeliverySettings, WeekSettings
+from tipline.assembly.language_model_settings import LanguageModelSettings
 from tipline.assembly.listener import address_of
 from tipline.assembly.safety import SafetySettings, load_helplines
 from tipline.assembly.sources import load_sources
@@ -39,6 +40,7 @@ from tipline.bot.users.follows import Follows
 from tipline.bot.users.waiting import Waiting
 from tipline.core.archive.listing import keep_listing
 from tipline.core.jobs.repeats import Repeats
+from tipline.core.rumours.reason_requests import ReasonRequests
 
 
 def attach_desk(
@@ -55,7 +57,8 @@ def attach_desk(
     Login(site).add_pages()
     QueuePages(site).add_pages()
     corrections = Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)
-    RumourPages(site, corrections).add_pages()
+    reason_requests = ReasonRequests(database) if LanguageModelSettings.load().llm_url else None
+    RumourPages(site, corrections, reason_requests).add_pages()
     MergePages(site, corrections).add_pages()
     RequestPages(site, parts.outbox).add_pages()
     WordingPages(site).add_pages()

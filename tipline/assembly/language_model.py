@@ -3,22 +3,12 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
-from pydantic import Field, HttpUrl, PositiveInt, SecretStr
-
+from tipline.assembly.language_model_settings import LanguageModelSettings
 from tipline.core.exam.examined_model import ExaminedModel
 from tipline.core.exam.results import ExamResults
 from tipline.core.models.model_client import ModelClient
 from tipline.core.models.token_usage import TokenUsage
 from tipline.core.storage.database import Database
-from tipline.settings import SettingsGroup
-
-
-class LanguageModelSettings(SettingsGroup):
-    llm_url: HttpUrl | None = None
-    llm_model: str = "google/gemma-3-12b-it"
-    llm_key: SecretStr | None = None
-    llm_timeout: float = Field(default=20, gt=0, le=600)
-    llm_daily_tokens: PositiveInt | None = None
 
 
 @asynccontextmanager

@@ -6,10 +6,11 @@ from playwright.async_api import expect
 from tests.bot.desk.client import PASSWORD
 from tests.bot.keyboard import tab_to
 from tests.bot.stored import rows
-from tests.core.digest.week import CASH, PRIZE, a_week
+from tests.core.digest.week import CASH, OLD_HOAX, PRIZE, a_week
 from tests.core.image_verification.drawn import photo, saved
 from tests.core.media_extraction.test_uploads import zipped
-from tests.core.rumours.seen import sight, unverified
+from tests.core.reports import samples
+from tests.core.rumours.seen import fresh, sight, unverified
 from tipline.bot.desk.tables import submissions
 from tipline.core.text.catalogues import say
 from tipline.core.text.language import LANGUAGES
@@ -55,6 +56,23 @@ async def test_a_verdict_is_found_and_published_with_the_keyboard_alone(page):
     await page.wait_for_url("**/verdicts/*")
     review = await page.evaluate("JSON.parse(document.querySelector('script').text)")
     assert (review["claimReviewed"], review["reviewBody"]) == (PRIZE, "No existe </script> esa ayuda.")
+
+
+async def test_a_verdict_is_previewed_with_ticked_evidence_and_a_fact_check_is_attached(page, database):
+    found = {"sources": (samples.source(2),), "candidates": (OLD_HOAX.url,)}
+    await sight(database, fresh(samples.open_alert("en", claim=CASH, related=(), recent=False, **found)))
+    await page.get_by_role("link", name=CASH).click()
+    await page.get_by_role("radio", name="False").check()
+    await page.get_by_label("Reason").fill("No such limit is planned.")
+    await page.get_by_text("The reason in other languages").click()
+    await page.get_by_label("සිංහල").fill(reason := "එවැනි සීමාවක් සැලසුම් කර නැත.")
+    await page.get_by_role("checkbox", name="A quotation").check()
+    await page.get_by_role("button", name="Preview: සිංහල").click()
+    await expect(page.locator("#preview")).to_contain_text(reason)
+    await expect(page.get_by_alt_text("The card to forward")).to_have_js_property("naturalWidth", 1080)
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    await page.get_by_role("button", name="Attach").click()
+    await expect(page.get_by_role("link", name="Checked by Example Checks")).to_be_visible()
 
 
 async def test_a_rumour_is_found_merged_after_a_preview_and_parted_again(page):

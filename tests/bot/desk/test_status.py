@@ -65,6 +65,18 @@ async def test_a_merge_lends_a_publishers_verdict_and_a_split_ends_that(desk, ne
     assert {row.text: row.variants for row in await queued(database)} == {RUMOUR: 2, UNLIKE: 1}
 
 
+async def test_an_attached_fact_check_answers_in_the_chat_until_it_is_marked_as_wrong(desk, newsroom):
+    await newsroom.send(UNLIKE)
+    assert f'name="url" value="{OVENS.url}"' in await desk.get("/desk/rumours/1")
+    await desk.post("/desk/rumours/1/attach", url=OVENS.url, shown=1)
+    await newsroom.catch_up()
+    await newsroom.send(UNLIKE, RUMOUR)
+    assert await newsroom.shown() == {RUMOUR: "false", UNLIKE: "false"}
+    await desk.post("/desk/rumours/1/unmatch", wrong=1)
+    await newsroom.catch_up()
+    assert await newsroom.shown() == {RUMOUR: "false", UNLIKE: "unverified"}
+
+
 async def test_a_retraction_brings_back_the_publishers_verdict(desk, newsroom):
     await newsroom.send(RUMOUR)
     await desk.publish(1, RUMOUR, "true")

@@ -8,7 +8,8 @@ from pydantic import BaseModel, ValidationError
 
 from tipline.assembly.bot_settings import BotSettings
 from tipline.assembly.desk_settings import PORTS, DeliverySettings
-from tipline.assembly.language_model import LanguageModelSettings, open_language_model
+from tipline.assembly.language_model import open_language_model
+from tipline.assembly.language_model_settings import LanguageModelSettings
 from tipline.assembly.records import open_records
 from tipline.bot.channels.proxies import proxy_for
 from tipline.bot.telegram.connection import connect
