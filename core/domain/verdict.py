@@ -13,3 +13,7 @@ class Verdict(StrEnum):
     @property
     def decided(self) -> bool:
         return self in (Verdict.TRUE, Verdict.FALSE, Verdict.MISLEADING)
+
+
+OPPOSITE = {Verdict.TRUE: Verdict.FALSE, Verdict.FALSE: Verdict.TRUE}
+"""The verdict on a denial. That of a misleading claim has none."""

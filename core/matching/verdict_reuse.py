@@ -10,7 +10,7 @@ from tipline.core.claims.recency import FRESH
 from tipline.core.domain.check import ClaimCheck, Decider, Method, Path
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence, Stance
-from tipline.core.domain.verdict import Verdict
+from tipline.core.domain.verdict import OPPOSITE, Verdict
 from tipline.core.matching.desk_verdicts import quoted, with_desks_reason
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Neighbour, Relation
@@ -23,7 +23,6 @@ from tipline.core.text.language import Language
 INFERRED_RATING_RELIABILITY = 0.97
 RELATED_KEPT = 3
 RULE_LIFE = datetime.timedelta(days=365)
-OPPOSITE = {Verdict.TRUE: Verdict.FALSE, Verdict.FALSE: Verdict.TRUE}
 STANCES = {Verdict.TRUE: Stance.SUPPORTS, Verdict.FALSE: Stance.REFUTES, Verdict.MISLEADING: Stance.DIFFERS}
 
 

@@ -10,11 +10,10 @@ from tipline.core.claims.claim import Attitude, Claim
 from tipline.core.domain.check import EXPLANATION_WORDS, Check, ClaimCheck, Decider, Outcome, Path
 from tipline.core.domain.evidence import Stance
 from tipline.core.domain.overall_verdict import overall_verdict
-from tipline.core.domain.verdict import Verdict
+from tipline.core.domain.verdict import OPPOSITE, Verdict
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.message import MatchedMessage
 from tipline.core.matching.suggestions import as_if_confirmed, with_suggestion
-from tipline.core.matching.verdict_reuse import OPPOSITE
 from tipline.core.pipeline.state import CheckState
 from tipline.core.research.finding import Finding
 from tipline.core.safety.country_scope import scope_to_country

@@ -5,9 +5,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.keys import picture_key, text_key
 from tipline.core.domain.check import Check, ClaimCheck
+from tipline.core.domain.verdict import OPPOSITE
 from tipline.core.matching.desk_verdicts import PAGE
 from tipline.core.matching.tables import rulings
-from tipline.core.matching.verdict_reuse import OPPOSITE
 from tipline.core.rumours.queue import fact_check_at, was_held
 
 
