@@ -31,6 +31,7 @@ VISITS = 3
 PASSWORD = "a benchmark's password"
 PAGES = (
     "/desk", "/desk?days=365", "/desk?q=water+price", "/desk?status=desk&order=newest", "/desk/rumours/1",
+    "/desk?view=mine", "/desk?view=unassigned", "/desk?view=feedback", "/desk?progress=in_review",
     "/desk/rumours/1/merge", "/desk/rumours/1/merge?q=water+price", "/desk/digest", "/desk/history", "/desk/brake",
     "/verdicts", "/verdicts?q=water+price", f"/verdicts/{slug_of(10)}", "/verdicts/feed.xml", "/sitemap.xml",
 )  # fmt: skip

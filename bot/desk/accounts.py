@@ -12,8 +12,10 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 from sqlalchemy import ColumnElement, delete, insert, select, update
 
+from tipline.bot.desk.roles import Role
 from tipline.bot.desk.tables import accounts, sessions
 from tipline.core.errors import TiplineError
+from tipline.core.rumours.team.organising import release
 from tipline.core.storage.database import Database
 from tipline.core.text.language import Language
 
@@ -22,6 +24,7 @@ SHORTEST_PASSWORD = 12
 SESSION_LIFE = timedelta(days=7)
 # OWASP's choice for Argon2id. The library's own would take 64 MB of the bot's memory.
 HASHER = PasswordHasher(time_cost=2, memory_cost=19 * 1024, parallelism=1)
+CAN_EDIT = accounts.c.password.is_not(None) & (accounts.c.role != Role.VIEWER)
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,7 @@ class Account:
     language: Language
     has_password: bool
     has_token: bool
+    role: Role
 
 
 def account_name(typed: str) -> str:
@@ -42,18 +46,23 @@ class Accounts:
         self._database = database
         self._one_hash = asyncio.Lock()
 
-    async def set_password(self, name: str, password: str, language: Language | None = None) -> None:
+    async def set_password(
+        self, name: str, password: str, language: Language | None = None, role: Role | None = None
+    ) -> None:
         """Sets the password, creating the account if it is new, and ends all its sessions."""
         if len(password) < SHORTEST_PASSWORD:
             raise TiplineError(f"A password needs at least {SHORTEST_PASSWORD} characters.")
         hashed = await asyncio.to_thread(HASHER.hash, _typed(password))
-        await self._write(name, {"password": hashed} | ({"language": language} if language else {}))
+        await self._write(name, {"password": hashed} | ({"language": language} if language else {}), role)
 
-    async def new_token(self, name: str) -> str:
+    async def new_token(self, name: str, role: Role | None = None) -> str:
         """Issues an API token, creating the account if it is new. The previous token stops working."""
         token = f"tipline_{secrets.token_urlsafe(32)}"
-        await self._write(name, {"token": _hashed(token)})
+        await self._write(name, {"token": _hashed(token)}, role)
         return token
+
+    async def set_role(self, name: str, role: Role) -> None:
+        await self._write(name, {}, role)
 
     async def choose_language(self, name: str, language: Language) -> None:
         async with self._database.writing() as connection:
@@ -63,11 +72,18 @@ class Accounts:
         async with self._database.writing() as connection:
             if not (await connection.execute(delete(accounts).where(accounts.c.name == account_name(name)))).rowcount:
                 raise TiplineError(f"There is no account called {name!r}.")
+            await release(connection, account_name(name))
 
     async def where(self, *conditions: ColumnElement[bool]) -> list[Account]:
         async with self._database.reading() as connection:
             rows = await connection.execute(select(accounts).where(*conditions).order_by(accounts.c.name))
-            return [Account(row.name, row.language, bool(row.password), bool(row.token)) for row in rows]
+            return [
+                Account(row.name, row.language, bool(row.password), bool(row.token), Role(row.role)) for row in rows
+            ]
+
+    async def editors(self) -> list[str]:
+        """The names of the people who can be assigned a rumour."""
+        return [one.name for one in await self.where(CAN_EDIT)]
 
     async def sign_in(self, name: str, password: str) -> str | None:
         """Returns a session cookie, or None if refused. An unknown name takes as long to refuse as a wrong password."""
@@ -109,7 +125,9 @@ class Accounts:
     async def of_token(self, token: str) -> Account | None:
         return next(iter(await self.where(accounts.c.token == _hashed(token))), None)
 
-    async def _write(self, typed: str, values: dict[str, str]) -> None:
+    async def _write(self, typed: str, values: dict[str, str], role: Role | None) -> None:
+        """With no `role`, an account keeps its own, and a new one is an admin."""
+        values = values | ({"role": role} if role else {})
         if not NAME.fullmatch(name := account_name(typed)):
             raise TiplineError("A name is up to 64 letters, digits, dots, hyphens and @, with no space.")
         async with self._database.writing() as connection:
@@ -117,6 +135,8 @@ class Accounts:
                 await connection.execute(insert(accounts).values({"name": name, "language": "en"} | values))
             if "password" in values:
                 await connection.execute(delete(sessions).where(sessions.c.account == name))
+            if role == Role.VIEWER:
+                await release(connection, name)
 
 
 def _verify(hashed: str | None, password: str) -> bool:

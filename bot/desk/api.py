@@ -49,6 +49,8 @@ class Api:
                 "Send a token from `tipline accounts token` as `Authorization: Bearer`.",
                 {"WWW-Authenticate": "Bearer"},
             )
+        if not account.role.allows(request.method, request.path):
+            return _problem(403, "This account is a viewer, so it cannot submit checks.")
         return await handler(request, account.name)
 
     async def _submit(self, request: web.Request, account: str) -> web.Response:

@@ -47,6 +47,7 @@ def description() -> dict[str, Any]:
         return {status: {"description": reason, **json_of("Problem")} for status, reason in reasons.items()}
 
     refused = {
+        "403": "The account is a viewer.",
         "413": "The request is too large.",
         "422": "It cannot be checked.",
         "429": f"Over {CHECKS_AN_HOUR} an hour.",

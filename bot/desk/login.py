@@ -1,15 +1,17 @@
 """Signing in and out, and choosing the pages' language."""
 
-import re
 import secrets
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qsl, urlencode
 
 from aiohttp import web
 from sqlalchemy import update
 
 from tipline.bot.desk.accounts import SESSION_LIFE, account_name
-from tipline.bot.desk.site import COOKIE, DeskSite, PageRequest, go_to
+from tipline.bot.desk.draft_pages import drafted, rescue_draft
+from tipline.bot.desk.return_page import login_page, own_page
+from tipline.bot.desk.site import COOKIE, DRAFT_KEY, DeskSite, PageRequest, go_to
 from tipline.core.jobs.quotas import take
 from tipline.core.jobs.tables import allowances
 from tipline.core.text.catalogues import say
@@ -19,7 +21,6 @@ PERIOD = timedelta(minutes=15)
 TRIES_A_NAME = 5
 TRIES_AN_ADDRESS = 50
 """Sign-in attempts allowed per IP address. It is high because behind a proxy everyone shares one."""
-OWN_PAGE = re.compile(r"/desk(?:[/?][!-~]*)?")
 
 
 @dataclass(frozen=True)
@@ -31,12 +32,23 @@ class Login:
         self.site.page("POST", "/desk/login", self._sign_in, public=True)
         self.site.page("POST", "/desk/logout", self._sign_out)
         self.site.page("POST", "/desk/language", self._choose_language)
+        self.site.rescue = self._rescue
 
     async def _form(self, visit: PageRequest) -> web.Response:
         if visit.account:
-            return go_to(_own(visit.request.query.get("next", "")))
+            return go_to(own_page(visit.request.query.get("next", "")))
+        return self._show(visit)
+
+    async def _rescue(self, visit: PageRequest) -> web.Response:
+        """Saves a lapsed session's verdict form as a draft. If nobody is signed in, the sign-in form carries it."""
+        if visit.account:
+            return await rescue_draft(visit) or visit.refuse("form", 403)
+        unsaved = urlencode([(DRAFT_KEY, visit.field(DRAFT_KEY)), *drafted(visit.form.items())])
+        return self._show(visit.with_form([("unsaved", unsaved)]), action=login_page(visit.here))
+
+    def _show(self, visit: PageRequest, **values: str) -> web.Response:
         visit = replace(visit, cookie=visit.cookie if len(visit.cookie) > 40 else secrets.token_urlsafe(32))
-        return self._with_cookie(visit.show("login"), visit.cookie)
+        return self._with_cookie(visit.show("login", 200, **values), visit.cookie)
 
     async def _sign_in(self, visit: PageRequest) -> web.Response:
         """Signs in. An attempt is counted before it is checked, so that parallel attempts cannot beat the limit, and
@@ -62,7 +74,9 @@ class Login:
                 update(allowances).where(allowances.c.key.in_(limits)).values(spent=allowances.c.spent - 1)
             )
         await self._keep_language(visit, cookie)
-        return self._with_cookie(go_to(_own(visit.request.query.get("next", ""))), cookie)
+        unsaved = visit.with_form(parse_qsl(visit.field("unsaved"), keep_blank_values=True))
+        saved = await rescue_draft(replace(unsaved, account=await self.site.accounts.of_session(cookie)))
+        return self._with_cookie(saved or go_to(own_page(visit.request.query.get("next", ""))), cookie)
 
     async def _keep_language(self, visit: PageRequest, cookie: str) -> None:
         """The account takes the sign-in page's language if that was picked there, or if it only has the default."""
@@ -78,13 +92,9 @@ class Login:
         for language in LANGUAGES:
             if language == visit.field("language"):
                 await self.site.accounts.choose_language(visit.name, language)
-        return go_to(_own(visit.field("next")))
+        return go_to(own_page(visit.field("next")))
 
     def _with_cookie(self, response: web.Response, cookie: str) -> web.Response:
         secure, life = self.site.address.startswith("https:"), int(SESSION_LIFE.total_seconds())
         response.set_cookie(COOKIE, cookie, max_age=life, path="/desk", secure=secure, httponly=True, samesite="Lax")
         return response
-
-
-def _own(path: str) -> str:
-    return path if OWN_PAGE.fullmatch(path) else "/desk"

@@ -1,9 +1,21 @@
 """The page to lead an editor back to, after signing in or choosing a language."""
 
+import re
 from pathlib import PurePosixPath
 
 from aiohttp import web
 from yarl import URL
+
+OWN_PAGE = re.compile(r"/desk(?:[/?][!-~]*)?")
+
+
+def own_page(path: str) -> str:
+    """Returns a path that a form or link gave if it is the desk's, and otherwise the queue's."""
+    return path if OWN_PAGE.fullmatch(path) else "/desk"
+
+
+def login_page(back_to: str) -> str:
+    return str(URL("/desk/login").with_query(next=back_to))
 
 
 async def page_behind(request: web.Request) -> str:

@@ -9,10 +9,12 @@ from functools import partial
 from aiohttp import web
 from sqlalchemy import select
 
+from tipline.bot.desk.approval import WithApproval
 from tipline.bot.desk.corrections import Corrections
 from tipline.bot.desk.merge_pages import merge_fingerprint
 from tipline.bot.desk.model_suggestions import suggested
 from tipline.bot.desk.site import DeskSite, PageRequest, download, go_to, number_in
+from tipline.bot.desk.team_panel import with_team_panel
 from tipline.bot.desk.verdict_form import LIMITS, VerdictForm
 from tipline.bot.desk.verdict_previews import Preview, preview_of
 from tipline.core.domain.check import Check
@@ -45,7 +47,7 @@ class RumourPages:
         self.site.page("GET", "/desk/variants/{id:[0-9]{1,9}}/report.pdf", self._report)
         self.site.page("POST", f"{page}/preview", partial(self._redisplay, self._preview))
         self.site.page("POST", f"{page}/suggest", partial(self._redisplay, self._suggest))
-        steps: dict[str, Step] = {"publish": self._publish, "retract": self._retract, "attach": _attach}
+        steps: dict[str, Step] = {"publish": WithApproval(self._publish), "retract": self._retract, "attach": _attach}
         steps |= {"merge": _merge, "undo-merge": _undo_merge, "split": _split, "unmatch": _unmatch}
         for name, step in steps.items():
             self.site.page("POST", f"{page}/{name}", partial(self._take, step))
@@ -76,10 +78,12 @@ class RumourPages:
         if rumour_id != asked and not problem:
             return go_to(f"/desk/rumours/{rumour_id}")
         status, words = (422, say(visit.language, f"desk.problem.{problem}")) if problem else (200, None)
+        visit, team = await with_team_panel(visit, found)
         return visit.show(
             "rumour",
             status,
             rumour=found,
+            team=team,
             rows=done.all(),
             merges=undoable.all(),
             problem=words,

@@ -3,7 +3,7 @@ it."""
 
 import hmac
 import re
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from functools import partial
@@ -19,7 +19,8 @@ from sqlalchemy.exc import SQLAlchemyError
 from yarl import URL
 
 from tipline.bot.desk.accounts import Account, Accounts
-from tipline.bot.desk.return_page import page_behind
+from tipline.bot.desk.return_page import login_page, page_behind
+from tipline.bot.desk.roles import Role
 from tipline.bot.users.identity import Identity
 from tipline.core.failures import is_disk_full
 from tipline.core.reports import phrases
@@ -36,12 +37,14 @@ LANGUAGE_COOKIE_SECONDS = 365 * 24 * 3600
 HEADERS = {
     "Content-Security-Policy": (
         "default-src 'none'; style-src 'self'; font-src 'self'; img-src data:; form-action 'self'; "
-        "base-uri 'none'; frame-ancestors 'none'"
+        "script-src 'self'; connect-src 'self'; base-uri 'none'; frame-ancestors 'none'"
     ),
     "Referrer-Policy": "same-origin",
     "X-Content-Type-Options": "nosniff",
     "Cache-Control": "no-store",
 }
+DRAFT_KEY = "draft_key"
+"""The field by which a verdict form is known when its session has lapsed."""
 LARGEST_FORM = 1_000_000
 PAGE_SIZE = 40
 NUMBER = re.compile(r"#?([0-9]{1,9})")
@@ -65,6 +68,10 @@ class PageRequest:
         return self.account.name if self.account else ""
 
     @property
+    def role(self) -> Role:
+        return self.account.role if self.account else Role.VIEWER
+
+    @property
     def language(self) -> Language:
         chosen = f"{self.request.query.get('lang', '')},{self.request.cookies.get(LANGUAGE_COOKIE, '')}"
         asked = f"{chosen},{self.request.headers.get('Accept-Language', '')}"
@@ -77,12 +84,20 @@ class PageRequest:
         return self.site.identity.digest("form", self.cookie)
 
     @property
+    def has_csrf(self) -> bool:
+        sent = self.field("csrf").encode(errors="replace")
+        return bool(self.cookie) and hmac.compare_digest(sent, self.csrf.encode())
+
+    @property
     def page_number(self) -> int:
         return max(1, min(100_000, number_in(self.request.query.get("page", "")) or 1))
 
     def field(self, name: str) -> str:
         value = self.form.get(name)
         return value.replace("\r\n", "\n").replace("\0", "").strip() if isinstance(value, str) else ""
+
+    def with_form(self, fields: Iterable[tuple[str, Any]]) -> "PageRequest":
+        return replace(self, form=MultiDictProxy(MultiDict(fields)))
 
     def show(self, template: str, /, status: int = 200, **values: object) -> web.Response:
         language = self.language
@@ -113,18 +128,31 @@ class PageRequest:
 
 class DeskSite:
     def __init__(
-        self, app: web.Application, database: Database, identity: Identity, name: str, zone: ZoneInfo, address: str
+        self,
+        app: web.Application,
+        database: Database,
+        identity: Identity,
+        name: str,
+        zone: ZoneInfo,
+        address: str,
+        *,
+        needs_approval: bool = False,
     ) -> None:
         """`address` is where the public reaches this server, with no slash at its end."""
         self.app, self.database, self.identity, self.accounts = app, database, identity, Accounts(database)
         self.name, self.zone, self.address = name, zone, address
+        self.needs_approval = needs_approval
+        """Whether a verdict is published only once a second editor has approved it."""
+        self.rescue: Handler | None = None
+        """Takes a verdict form that was sent after its session had lapsed."""
         self.menu: dict[str, str] = {}
         """The key of each entry's label, by its path."""
         loader = PackageLoader("tipline.bot.desk")
         self.templates = Environment(loader=loader, autoescape=True, undefined=StrictUndefined, trim_blocks=True)
         self.templates.globals |= {"site": self, "phrases": phrases, "page_size": PAGE_SIZE}
         self.templates.filters |= {"shortened": shortened, "web_address": web_address, "figure": format_decimal}
-        app.router.add_get("/desk/desk.css", _stylesheet)
+        for path in ("/desk/desk.css", "/desk/desk.js"):
+            app.router.add_get(path, _static_file)
         app.middlewares.append(self._wrong_address)
 
     def page(
@@ -137,26 +165,28 @@ class DeskSite:
         public: bool = False,
         largest: int = LARGEST_FORM,
     ) -> None:
-        """Registers a page. It requires sign-in unless it is `public`, and every POST requires the form's CSRF
-        token."""
+        """Registers a page. Unless it is `public`, it requires sign-in and a role that allows it. Every POST requires
+        the form's CSRF token."""
 
         async def guarded(request: web.Request) -> web.StreamResponse:
             visit = await self._visit(request)
-            cookie = visit.cookie
-            if visit.account is None and not public:
-                return go_to(str(URL("/desk/login").with_query(next=visit.here)))
-            if method == "POST":
+            signed_out = visit.account is None and not public
+            if visit.account and not public and not visit.role.allows(method, path):
+                return visit.refuse("role", 403)
+            # A visitor who is signed out may be sending a verdict form, but no file of theirs is read.
+            if method == "POST" and not (signed_out and request.content_type.startswith("multipart/")):
                 try:
-                    visit = replace(visit, form=await request.clone(client_max_size=largest).post())
+                    limit = LARGEST_FORM if signed_out else largest
+                    visit = replace(visit, form=await request.clone(client_max_size=limit).post())
                 except web.HTTPRequestEntityTooLarge:
                     return visit.refuse("too_large", 413)
                 except (ValueError, LookupError):
                     return visit.refuse("form", 400)
-                if not (
-                    cookie and hmac.compare_digest(visit.field("csrf").encode(errors="replace"), visit.csrf.encode())
-                ):
-                    return visit.refuse("form", 403)
             try:
+                if signed_out or (method == "POST" and not visit.has_csrf):
+                    if self.rescue and visit.field(DRAFT_KEY):
+                        return await self.rescue(visit)
+                    return go_to(login_page(visit.here)) if signed_out else visit.refuse("form", 403)
                 return await handler(visit)
             except Objection as objection:
                 return visit.refuse(str(objection), 404 if str(objection) == "missing" else 409)
@@ -204,5 +234,5 @@ def number_in(text: object) -> int | None:
     return int(found[1]) if found else None
 
 
-async def _stylesheet(request: web.Request) -> web.FileResponse:
-    return web.FileResponse(str(files("tipline.bot.desk") / "static" / "desk.css"))
+async def _static_file(request: web.Request) -> web.FileResponse:
+    return web.FileResponse(str(files("tipline.bot.desk") / "static" / request.url.name))

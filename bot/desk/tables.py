@@ -12,6 +12,7 @@ accounts = Table(
     Column("password", Text),
     Column("token", String(64), unique=True),
     Column("language", String(2), nullable=False),
+    Column("role", String(16), nullable=False, server_default="admin"),
 )
 
 sessions = Table(

@@ -11,8 +11,8 @@ from tipline.bot.channels.messages import Address, Button, Text
 from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.notices import paragraphs, phrase
 from tipline.bot.conversation.turn import UserAction
+from tipline.bot.desk.accounts import CAN_EDIT
 from tipline.bot.desk.site import number_in
-from tipline.bot.desk.tables import accounts
 from tipline.bot.tables import desk_requests, posts, senders
 from tipline.bot.users.identity import Identity
 from tipline.bot.users.preferences import LAST_KEPT
@@ -40,7 +40,7 @@ class DeskRequests:
     ) -> Text:
         """Queues the request, or adds to the sender's open one on the same check. Returns the reply."""
         address, contact = action.address, ["contact"] if self.contact else []
-        if not await connection.scalar(select(exists().where(accounts.c.password.is_not(None)))):
+        if not await connection.scalar(select(exists().where(CAN_EDIT))):
             return self._reply(address, language, contact or ["nobody"])
         earlier = await self._just_made(connection, action)
         earlier = earlier or await self._latest(connection, address, desk_requests.c.job_id == job_id)

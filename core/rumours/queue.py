@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
-from sqlalchemy import ColumnElement, Row, Select, Subquery, exists, func, literal, select, union_all
+from sqlalchemy import ColumnElement, Row, Select, Subquery, exists, func, literal, select, true, union_all
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.archive.tables import entries
@@ -69,14 +69,17 @@ class Rumour:
         return next((one.text for one in self.variants if one.text), ruled_on)
 
 
-def queue(filters: Filters, now: datetime) -> Select[Any]:
-    """Returns a query for the rumours seen in the period, most urgent first, each with its first wording."""
+def queue(filters: Filters, now: datetime, among: ColumnElement[bool] | None = None) -> Select[Any]:
+    """Returns a query for the rumours seen in the period, most urgent first, each with its first wording.
+
+    `among` is a condition that few rumours meet, so that only their sightings need counting."""
     period = timedelta(days=filters.days)
     seen = [sightings.c[name] == value for name in ("language", "channel") if (value := getattr(filters, name))]
-    this = reach(sightings.c.seen_at >= now - period, *seen)
+    few = [] if among is None else [variants.c.rumour_id.in_(select(rumours.c.id).where(among))]
+    this = reach(sightings.c.seen_at >= now - period, *seen, *few)
     if not seen:
         this = _with_unsent_verdicts(this, None if filters.status == "desk" else now - period)
-    last = reach(between(now - 2 * period, now - period), *seen)
+    last = reach(between(now - 2 * period, now - period), *seen, *few)
     senders_before = func.coalesce(last.c.senders, 0)
     own = variants.c.rumour_id == rumours.c.id
     sighted = exists().where(sightings.c.variant_id == variants.c.id)
@@ -101,7 +104,7 @@ def queue(filters: Filters, now: datetime) -> Select[Any]:
         )
         .join(this, this.c.id == rumours.c.id)
         .outerjoin(last, last.c.id == rumours.c.id)
-        .where(*_narrowed(filters))
+        .where(*_narrowed(filters), true() if among is None else among)
         .order_by(*([this.c.last_seen.desc()] if filters.newest_first else urgent), rumours.c.id.desc())
     )
 

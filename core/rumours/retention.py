@@ -8,6 +8,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from tipline.core.rumours.counts import reach
 from tipline.core.rumours.reason_requests import REQUEST_LIFE
 from tipline.core.rumours.tables import merges, reason_requests, sightings, suggested_wordings, variants, week_keys
+from tipline.core.rumours.team.retention import purge_team_records
 from tipline.core.rumours.wordings import State
 
 COUNTS_KEPT = timedelta(days=400)
@@ -33,3 +34,4 @@ async def purge_rumours(connection: AsyncConnection, now: datetime, retention: t
         update(variants).where(variants.c.result.is_not(None), quiet).values(result=None, job_id=None, check_id=""),
     ):
         await connection.execute(statement)
+    await purge_team_records(connection, old)

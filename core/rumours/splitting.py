@@ -17,6 +17,7 @@ from tipline.core.rumours.settling import new_rumour, settle, standing_verdict
 from tipline.core.rumours.sightings import move
 from tipline.core.rumours.status import Status
 from tipline.core.rumours.tables import sightings, variants
+from tipline.core.rumours.team.organising import pass_on
 
 Variants = Sequence[Row[Any]]
 Regrouped = tuple[int, list[Correction]]
@@ -51,6 +52,7 @@ class Splitter(Editor):
     async def _set_apart(self, before: Variants, leaving: Variants, barred: str | None, action: str) -> Regrouped:
         first = select(func.min(sightings.c.seen_at)).where(sightings.c.variant_id.in_([one.id for one in leaving]))
         home = await new_rumour(self.connection, await self.connection.scalar(first))
+        await pass_on(self.connection, leaving[0].rumour_id, home)
         await self._change(leaving, placed=True)
         if barred is None:
             await self._move(leaving, home, action)

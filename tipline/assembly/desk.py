@@ -10,6 +10,7 @@ from tipline.assembly.language_model_settings import LanguageModelSettings
 from tipline.assembly.listener import address_of
 from tipline.assembly.safety import SafetySettings, load_helplines
 from tipline.assembly.sources import load_sources
+from tipline.bot.desk.account_pages import AccountPages
 from tipline.bot.desk.addresses import EMAIL
 from tipline.bot.desk.api import Api
 from tipline.bot.desk.archive_pages import ArchivePages
@@ -17,6 +18,7 @@ from tipline.bot.desk.brake_pages import BrakePages
 from tipline.bot.desk.corrections import Corrections
 from tipline.bot.desk.digest_pages import DigestPages
 from tipline.bot.desk.digest_schedule import DigestSchedule
+from tipline.bot.desk.draft_pages import DraftPages
 from tipline.bot.desk.entry_pages import EntryPages
 from tipline.bot.desk.intake_pages import IntakePages
 from tipline.bot.desk.job_pages import JobPages
@@ -33,6 +35,7 @@ from tipline.bot.desk.rumour_pages import RumourPages
 from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.spike_alerts import SpikeAlerts
 from tipline.bot.desk.submissions import Submissions
+from tipline.bot.desk.triage_pages import TriagePages
 from tipline.bot.desk.unrated_pages import UnratedPages
 from tipline.bot.desk.upload_pages import UploadPages
 from tipline.bot.desk.wording_pages import WordingPages
@@ -50,12 +53,16 @@ def attach_desk(
     week, database, identity, jobs = WeekSettings.load(), parts.database, parts.identity, parts.jobs
     address = settings.public() if settings.public_url else address_of(listener).rstrip("/")
     site, submissions = (
-        DeskSite(parts.app, database, identity, week.desk_name, week.time_zone, address),
+        DeskSite(
+            parts.app, database, identity, week.desk_name, week.time_zone, address, needs_approval=week.desk_approval
+        ),
         Submissions(database, jobs),
     )
     follows = Follows(identity, waiting, timedelta(days=settings.retention_days))
     Login(site).add_pages()
     QueuePages(site).add_pages()
+    TriagePages(site).add_pages()
+    DraftPages(site).add_pages()
     corrections = Corrections(identity, jobs, waiting, parts.outbox, follows, week.desk_name)
     reason_requests = ReasonRequests(database) if LanguageModelSettings.load().llm_url else None
     RumourPages(site, corrections, reason_requests).add_pages()
@@ -76,6 +83,7 @@ def attach_desk(
     desks = _desks(parts)
     DigestPages(site, week.schedule).add_pages()
     RecipientPages(site, desks, week.schedule).add_pages()
+    AccountPages(site).add_pages()
     weekly = DigestSchedule(database, identity, week.schedule, desks, week.desk_name, f"{address}/desk")
     alarms = SpikeAlerts(database, desks, week.desk_name, f"{address}/desk", spike_senders)
     parts.work += [submissions.run, weekly.run, alarms.run, *([desks.postman.run] if desks.postman else [])]

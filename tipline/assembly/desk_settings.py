@@ -20,6 +20,7 @@ LOOPBACK = ("localhost", "127.0.0.1", "::1")
 
 class WeekSettings(SettingsGroup):
     desk_name: str = Field(default="Tipline desk", max_length=80, pattern=r"^[^\x00-\x1f]+$")
+    desk_approval: bool = False
     time_zone: ZoneInfo = ZoneInfo("UTC")
     digest_day: str = "monday"
     digest_hour: int = Field(default=8, ge=0, le=23)

@@ -4,6 +4,7 @@ import argparse
 import sys
 from getpass import getpass
 
+from tipline.bot.desk.roles import Role
 from tipline.core.errors import TiplineError
 from tipline.core.text.language import LANGUAGES
 
@@ -22,6 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action.add_argument("name", metavar="NAME")
         if name == "add":
             action.add_argument("--language", choices=LANGUAGES, help="of their pages (default: en)")
+        if name != "remove":
+            roles = [role.value for role in Role]
+            action.add_argument("--role", choices=roles, help="what it may do (default: as before; admin if it is new)")
 
 
 async def run(arguments: argparse.Namespace) -> None:
@@ -32,15 +36,20 @@ async def run(arguments: argparse.Namespace) -> None:
     async with open_records(Settings.load()) as database:
         accounts = Accounts(database)
         if arguments.action == "add":
-            await accounts.set_password(arguments.name, _password(), arguments.language)
+            await accounts.set_password(arguments.name, _password(), arguments.language, _role(arguments))
             print(f"{account_name(arguments.name)} can sign in at /desk.")
         elif arguments.action == "token":
-            print(await accounts.new_token(arguments.name))
+            print(await accounts.new_token(arguments.name, _role(arguments)))
         elif arguments.action == "remove":
             await accounts.remove(arguments.name)
         else:
             for one in await accounts.where():
-                print(one.name, one.language, *["password"] * one.has_password, *["token"] * one.has_token, sep="\t")
+                keys = ["password"] * one.has_password + ["token"] * one.has_token
+                print(one.name, one.language, *keys, *[one.role] * (one.role != Role.ADMIN), sep="\t")
+
+
+def _role(arguments: argparse.Namespace) -> Role | None:
+    return Role(arguments.role) if arguments.role else None
 
 
 def _password() -> str:

@@ -18,9 +18,11 @@ class Client:
 
     async def post(self, path, **fields):
         """With the hidden fields of the page that is open."""
-        hidden = re.findall(r'type="hidden" name="(csrf|revision|seen|other|previewed)" value="([^"]*)"', self.page)
+        hidden = re.findall(
+            r'type="hidden" name="(csrf|revision|seen|other|previewed|draft_key|unsaved)" value="([^"]*)"', self.page
+        )
         data = [
-            *(pair for pair in hidden if pair[0] not in fields),
+            *((name, html.unescape(value)) for name, value in hidden if name not in fields),
             *((name, str(one)) for name, one in fields.items()),
         ]
         return await self._read(self.session.post(path, data=data))
@@ -48,8 +50,8 @@ async def visiting(address):
 
 
 @asynccontextmanager
-async def signed_in(address):
+async def signed_in(address, name="Ana "):
     async with visiting(address) as client:
-        await client.post("/desk/login", name="Ana ", password=PASSWORD)
+        await client.post("/desk/login", name=name, password=PASSWORD)
         assert client.path == "/desk"
         yield client

@@ -5,6 +5,7 @@ import pytest
 from tests.bot.desk.client import PASSWORD, signed_in
 from tipline.assembly.desk_work import build_desk_work
 from tipline.bot.desk.accounts import Accounts
+from tipline.bot.desk.roles import Role
 from tipline.core.jobs.records import Jobs
 from tipline.core.loops import alongside, keep_doing
 from tipline.core.reports.pdf import render_pdf
@@ -19,6 +20,14 @@ async def account(database, monkeypatch):
 @pytest.fixture
 async def desk(bot):
     async with signed_in(bot.address) as client:
+        yield client
+
+
+@pytest.fixture
+async def ben(bot, database):
+    """A second person, who is an editor."""
+    await Accounts(database).set_password("ben", PASSWORD, role=Role.EDITOR)
+    async with signed_in(bot.address, "ben") as client:
         yield client
 
 

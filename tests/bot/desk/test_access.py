@@ -11,7 +11,7 @@ from tipline.cli import build_parser
 from tipline.core.errors import TiplineError
 from tipline.core.rumours.tables import actions
 
-OPEN = ("/desk/login", "/desk/desk.css")
+OPEN = ("/desk/login", "/desk/desk.css", "/desk/desk.js")
 
 
 def routes(bot):
