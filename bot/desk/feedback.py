@@ -24,7 +24,9 @@ class Feedback:
 
 def _by_job(job_id: ColumnElement[str]) -> Select[tuple[int]]:
     seen = select(variants.c.rumour_id).select_from(job_id.table).join(sightings, sightings.c.job_id == job_id)
-    return seen.join(variants, variants.c.id == sightings.c.variant_id)
+    # Without this, SQLite reads every sighting instead of the few with feedback.
+    narrowed = seen.where(sightings.c.job_id.in_(select(job_id).correlate(None)))
+    return narrowed.join(variants, variants.c.id == sightings.c.variant_id)
 
 
 _REQUEST = (
