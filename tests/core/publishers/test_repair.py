@@ -1,4 +1,4 @@
-"""What a release before migration 0020 fetched."""
+"""What a release before migration 0019 fetched."""
 
 from importlib import import_module
 

@@ -23,7 +23,7 @@ from sqlalchemy import (
 from tipline.core.storage.schema import Moment
 
 revision = "0022"
-down_revision = "0024"
+down_revision = "0021"
 
 UNVERIFIED = '{"verdict":"unverified","reviewed":false,"match":null}'
 AS_JSON = json.JSONEncoder(ensure_ascii=False).encode

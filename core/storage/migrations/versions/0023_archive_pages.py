@@ -13,7 +13,7 @@ from sqlalchemy import (
     Text,
 )
 
-revision = "0025"
+revision = "0023"
 down_revision = "0022"
 
 

@@ -3,8 +3,8 @@
 from alembic import op
 from sqlalchemy import Boolean, Column, LargeBinary, false
 
-revision = "0027"
-down_revision = "0026"
+revision = "0025"
+down_revision = "0024"
 
 
 def upgrade() -> None:

@@ -3,8 +3,8 @@
 from alembic import op
 from sqlalchemy import Column, String, Text
 
-revision = "0026"
-down_revision = "0025"
+revision = "0024"
+down_revision = "0023"
 
 
 def upgrade() -> None:

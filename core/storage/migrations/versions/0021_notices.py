@@ -3,8 +3,8 @@
 from alembic import op
 from sqlalchemy import Column, String, Text
 
-revision = "0024"
-down_revision = "0023"
+revision = "0021"
+down_revision = "0020"
 
 
 def upgrade() -> None:

@@ -9,8 +9,8 @@ from sqlalchemy import Boolean, Column, Integer, LargeBinary, PrimaryKeyConstrai
 from tipline.core.storage.schema import Moment
 from tipline.core.text.folding import words
 
-revision = "0023"
-down_revision = "0020"
+revision = "0020"
+down_revision = "0019"
 
 desk_verdicts = table(
     "desk_verdicts", *map(column, ("slug", "body", "language", "folded", "stands")), column("changed_at", Moment)

@@ -3,7 +3,7 @@
 from alembic import op
 from sqlalchemy import Column, PrimaryKeyConstraint, String, Text
 
-revision = "0020"
+revision = "0019"
 down_revision = "0018"
 
 
