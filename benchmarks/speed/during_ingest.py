@@ -7,7 +7,7 @@ from benchmarks.speed.bench import Bench, Figure, settings_of, succeeded, withou
 from benchmarks.speed.bystanders import forget_repeats, known_rumours, new_claims, serving_library, slowdown
 from tests.tipline.running import tipline
 from tipline.assembly.records import open_records
-from tipline.core.archive.store import last_change
+from tipline.core.archive.entry_writes import last_change
 
 ROWS = 1000
 SUMMARY = "We asked the council and read its accounts. No such sale was made, and the hotel chain does not exist."

@@ -12,7 +12,8 @@ from benchmarks.speed.bench import Bench, Figure, ingest, settings_of, takes_fas
 from benchmarks.speed.processes import timed
 from tipline.assembly.archive import open_archive, open_search
 from tipline.assembly.records import open_records
-from tipline.core.archive.store import PAGE, Archive, Stored
+from tipline.core.archive.store import PAGE, Archive
+from tipline.core.archive.stored import Stored
 from tipline.core.archive.vectors import Part, Vectoriser
 from tipline.core.domain.entries import Entry, FactCheck
 from tipline.core.domain.verdict import Verdict

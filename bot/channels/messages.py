@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field, RootModel
 
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.safety.helplines import Emergency
 from tipline.core.text.language import Language
 from tipline.core.value import Value

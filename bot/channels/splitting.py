@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import regex
 
 from tipline.bot.channels.messages import Text
-from tipline.core.reports.reply import Line, Paragraph, Reply, Span
+from tipline.core.reports.rich_text import Line, Paragraph, Reply, Span
 
 
 def units(text: str) -> int:

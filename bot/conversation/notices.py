@@ -6,7 +6,7 @@ from babel.numbers import format_decimal
 
 from tipline.bot.channels.messages import Address, Button, Text
 from tipline.core.domain.message import MAX_CHARACTERS
-from tipline.core.reports.reply import Paragraph, Reply, Span
+from tipline.core.reports.rich_text import Paragraph, Reply, Span
 from tipline.core.text.catalogues import say
 from tipline.core.text.language import Language
 

@@ -10,18 +10,8 @@ from tipline.core.domain.caution import IN_NEED
 from tipline.core.domain.check import Check
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports.card.eligibility import NoCard, card_claim
-from tipline.core.reports.reply import (
-    BRIEF,
-    FULL,
-    TIGHTER,
-    Paragraph,
-    Reply,
-    Room,
-    Span,
-    compose_reply,
-    only_warns,
-    summarise,
-)
+from tipline.core.reports.reply import BRIEF, FULL, TIGHTER, Room, compose_reply, only_warns, summarise
+from tipline.core.reports.rich_text import Paragraph, Reply, Span
 from tipline.core.text.display import shortened
 from tipline.core.text.language import Language
 

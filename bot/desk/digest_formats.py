@@ -12,7 +12,8 @@ from tipline.core.digest.digest import Digest
 from tipline.core.digest.outline import Outline
 from tipline.core.digest.page import render_page, render_plain
 from tipline.core.digest.spreadsheet import render_spreadsheet
-from tipline.core.reports.reply import MARKS, Line, Paragraph, Reply, Span
+from tipline.core.reports.reply_lines import MARKS
+from tipline.core.reports.rich_text import Line, Paragraph, Reply, Span
 from tipline.core.rumours.tables import sightings, variants
 from tipline.core.rumours.weeks import WEEK
 from tipline.core.storage.database import Database

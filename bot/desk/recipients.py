@@ -15,7 +15,7 @@ from tipline.bot.desk.mail import Email, Mailer
 from tipline.bot.desk.tables import digest_recipients, digests, mail
 from tipline.bot.users.identity import Identity
 from tipline.core.jobs.records import Jobs
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.text.language import Language
 from tipline.core.value import Value
 

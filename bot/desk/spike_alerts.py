@@ -11,7 +11,8 @@ from tipline.bot.desk.recipients import Bulletin, Desks
 from tipline.core.digest.outline import Outline
 from tipline.core.loops import keep_doing
 from tipline.core.reports.phrases import dated, verdict_word
-from tipline.core.reports.reply import CLAIM_LIMIT, Line, Reply, Span
+from tipline.core.reports.reply import CLAIM_LIMIT
+from tipline.core.reports.rich_text import Line, Reply, Span
 from tipline.core.rumours.spikes import WINDOW, Spike, mark_told, spiking
 from tipline.core.storage.database import Database
 from tipline.core.text.catalogues import say

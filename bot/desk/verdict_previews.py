@@ -5,7 +5,8 @@ from base64 import b64encode
 from dataclasses import dataclass
 
 from tipline.core.matching.desk_verdicts import DeskVerdict
-from tipline.core.reports.reply import Reply, compose_reply
+from tipline.core.reports.reply import compose_reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.text.language import Language
 
 UNASSIGNED_PAGE = "0" * 12

@@ -16,7 +16,7 @@ from tipline.bot.desk.site import number_in
 from tipline.bot.tables import desk_requests, posts, senders
 from tipline.bot.users.identity import Identity
 from tipline.bot.users.preferences import LAST_KEPT
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.text.display import shortened
 from tipline.core.text.language import Language
 

@@ -8,7 +8,8 @@ from tipline.bot.conversation.results import group_name
 from tipline.bot.groups.records import RumourCount
 from tipline.bot.groups.rules import MODES, Rules
 from tipline.core.reports import phrases
-from tipline.core.reports.reply import MARKS, Paragraph, Reply, Span
+from tipline.core.reports.reply_lines import MARKS
+from tipline.core.reports.rich_text import Paragraph, Reply, Span
 from tipline.core.text.display import shortened, web_address
 from tipline.core.text.language import Language
 

@@ -14,7 +14,7 @@ from telegram import (
 from telegram.constants import ParseMode
 
 from tipline.bot.channels.messages import Button, Text
-from tipline.core.reports.reply import Reply, Span
+from tipline.core.reports.rich_text import Reply, Span
 
 # A preview would put the rumour's own picture under the verdict.
 NO_PREVIEW = LinkPreviewOptions(is_disabled=True)

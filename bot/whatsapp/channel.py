@@ -17,7 +17,7 @@ from tipline.bot.whatsapp.account import OutsideWindow, TwilioAccount
 from tipline.bot.whatsapp.markup import body, fitted
 from tipline.bot.whatsapp.receipts import Receipts
 from tipline.core.jobs.quotas import DailyCap
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.text.language import Language
 
 log = logging.getLogger(__name__)

@@ -22,7 +22,7 @@ from tipline.bot.whatsapp.account import NO_RECIPIENT, OUTSIDE_WINDOW
 from tipline.bot.whatsapp.channel import LINK_LIFE, NAME
 from tipline.bot.whatsapp.receipts import Receipts
 from tipline.bot.whatsapp.words import command_in, language_of
-from tipline.core.reports.reply import Reply, Span
+from tipline.core.reports.rich_text import Reply, Span
 from tipline.core.storage.database import Database
 
 log = logging.getLogger(__name__)

@@ -6,7 +6,7 @@ from tipline.bot.channels.messages import Text
 from tipline.bot.channels.splitting import split, units
 from tipline.bot.conversation.notices import phrase
 from tipline.bot.whatsapp.words import word_for
-from tipline.core.reports.reply import Line, Paragraph, Reply, Span
+from tipline.core.reports.rich_text import Line, Paragraph, Reply, Span
 
 LIMIT = 1600
 # WhatsApp has no escapes, so a sign that could open a style becomes one that looks like it.

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import Literal, NamedTuple, Protocol
 
 from tipline.core.archive.ngrams import sparse_vector
-from tipline.core.archive.store import Stored
+from tipline.core.archive.stored import Stored
 from tipline.core.domain.entries import Entry, FactCheck
 from tipline.core.models.network import Matrix
 from tipline.core.text.detection import detect

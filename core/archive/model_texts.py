@@ -8,7 +8,8 @@ from datetime import UTC, datetime, timedelta
 from sqlalchemy import func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.core.archive.store import REINDEX_MARK, Archive, last_change, part_row
+from tipline.core.archive.entry_writes import last_change, part_row
+from tipline.core.archive.store import REINDEX_MARK, Archive
 from tipline.core.archive.tables import entries, model_texts, parts
 from tipline.core.archive.text_requests import TextKind, request_texts, useful_texts
 from tipline.core.domain.entries import FactCheck

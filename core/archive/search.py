@@ -8,7 +8,8 @@ from collections.abc import Sequence
 
 from tipline.core.archive.index import Index, IndexHit, Space, Vector
 from tipline.core.archive.search_log import PassageSearch, PictureSearch, Probe, search_log
-from tipline.core.archive.store import Archive, Stored
+from tipline.core.archive.store import Archive
+from tipline.core.archive.stored import Stored
 from tipline.core.domain.entries import Article, FactCheck, Passage
 from tipline.core.models.network import Matrix
 from tipline.core.text.detection import detect

@@ -16,7 +16,8 @@ from qdrant_client.common.client_exceptions import QdrantException
 from qdrant_client.http.exceptions import ResponseHandlingException, UnexpectedResponse
 
 from tipline.core.archive.index import LAYOUT, PARTS_PER_ENTRY, IndexHit, Vector, vectors_of
-from tipline.core.archive.store import Archive, Stored
+from tipline.core.archive.store import Archive
+from tipline.core.archive.stored import Stored
 from tipline.core.domain.entries import Entry
 from tipline.core.errors import TiplineError
 

@@ -9,7 +9,7 @@ from typing import Any
 import qdrant_edge as qdrant
 
 from tipline.core.archive.index import PARTS_PER_ENTRY, IndexHit, Vector, vectors_of
-from tipline.core.archive.store import Stored
+from tipline.core.archive.stored import Stored
 from tipline.core.domain.entries import Entry
 
 Sizes = dict[str, dict[str, int]]

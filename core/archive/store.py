@@ -2,27 +2,26 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Collection, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from enum import StrEnum
-from typing import Any, TypeVar, cast
+from typing import TypeVar, cast
 
-from sqlalchemy import ColumnElement, delete, func, insert, or_, select, true, update
-from sqlalchemy.ext.asyncio import AsyncConnection
+from sqlalchemy import ColumnElement, delete, func, or_, select, true, update
 
 from tipline.core.archive import tables
 from tipline.core.archive.edits import Edit
+from tipline.core.archive.entry_writes import last_change, write_entries
 from tipline.core.archive.keys import text_key, url_key
 from tipline.core.archive.overrides import Overrides, at_any
-from tipline.core.archive.packing import pack, unpack
-from tipline.core.archive.tables import Awaits, entries, images, model_texts, parts
-from tipline.core.archive.text_requests import is_new, request_again, request_texts, useful_texts
-from tipline.core.archive.vectors import Part, Vectoriser
+from tipline.core.archive.packing import unpack
+from tipline.core.archive.stored import Stored, parse_entry, select_stored
+from tipline.core.archive.tables import entries, images, model_texts, parts
+from tipline.core.archive.text_requests import is_new, request_texts, useful_texts
+from tipline.core.archive.vectors import Vectoriser
 from tipline.core.domain.entries import Article, Entry, FactCheck
 from tipline.core.errors import TiplineError
-from tipline.core.models.network import Matrix
 from tipline.core.storage.database import Database
 
-KINDS: dict[str, type[Entry]] = {kind.kind: kind for kind in (FactCheck, Article)}
 PAGE = 256
 OUTDATED_AT_ONCE = 32
 FINGERPRINT = "fingerprint"
@@ -36,25 +35,6 @@ class Change(StrEnum):
     NEW = "new"
     UPDATED = "updated"
     UNCHANGED = "unchanged"
-
-
-@dataclass(frozen=True)
-class Stored:
-    id: int
-    change: int
-    entry: Entry | None
-    """None once it is removed."""
-    parts: list[Part]
-    picture: dict[str, Matrix] = field(default_factory=dict)
-    """Its image's vectors by space. Only `changes_after` reads them."""
-    unreviewed: list[Part] = field(default_factory=list)
-    """The language model's wordings. They may find the fact-check, and never stand for its claim."""
-    original: Entry | None = None
-
-    @property
-    def as_given(self) -> Entry | None:
-        """The entry as its source gave it, without the desk's changes. Only this may be written back."""
-        return self.original or self.entry
 
 
 class Archive:
@@ -154,7 +134,7 @@ class Archive:
         async with self._database.reading() as connection:
             for row in await connection.execute(select(entries).where(known)):
                 if row.kind == FactCheck.kind:
-                    found.setdefault(url_key(row.url), []).append(_entry(row.kind, row.body))
+                    found.setdefault(url_key(row.url), []).append(parse_entry(row.kind, row.body))
         return {url: found.get(key, []) for url, key in keys.items()}
 
     async def containing(self, text: str, *, ignoring: str = "") -> list[FactCheck]:
@@ -260,64 +240,17 @@ class Archive:
             for entry in filter(overrides.is_off, given):
                 hidden = update(entries).filter_by(kind=entry.kind, url=entry.url)
                 await connection.execute(hidden.values(original=entry.model_dump_json()))
-            known = select(entries.c.kind, entries.c.url, entries.c.id).where(at_any(batch))
-            ids = {(row.kind, row.url): row.id for row in await connection.execute(known)}
-            await connection.execute(delete(parts).where(parts.c.entry_id.in_([*ids.values()])))
-            await request_again(connection, [*ids.values()])
-            first = await last_change(connection) + 1
-            rows = [self._row(*pair, change) for change, pair in enumerate(zip(batch, sources, strict=True), first)]
-            for row in rows:
-                if entry_id := ids.get((row["kind"], row["url"])):
-                    await connection.execute(update(entries).where(entries.c.id == entry_id).values(row))
-                    outdated = images.c.source != (row["image"] or "")
-                    await connection.execute(delete(images).where(images.c.entry_id == entry_id, outdated))
-            if new := [row for row in rows if (row["kind"], row["url"]) not in ids]:
-                await connection.execute(insert(entries), new)
-            ids = {(row.kind, row.url): row.id for row in await connection.execute(known)}
-            part_rows = [
-                part_row(ids[entry.kind, entry.url], number, part)
-                for entry, own in zip(batch, embedded, strict=True)
-                for number, part in enumerate(own)
-            ]
-            if part_rows:
-                await connection.execute(insert(parts), part_rows)
+            await write_entries(connection, batch, sources, embedded, self.vectoriser.embedder)
             for entry in batch:
                 if with_model_texts and isinstance(entry, FactCheck) and is_new(entry):
                     await request_texts(connection, entry, useful_texts(entry))
         return True
 
-    def _row(self, entry: Entry, source: Entry, change: int) -> dict[str, Any]:
-        return {
-            "kind": entry.kind,
-            "url": entry.url,
-            "body": entry.model_dump_json(),
-            "original": None if entry == source else source.model_dump_json(),
-            "outdated": None,
-            "change": change,
-            "image": entry.image,
-            "awaits": _awaited(entry),
-            "embedder": self.vectoriser.embedder,
-            "url_key": url_key(entry.url) if isinstance(entry, FactCheck) else None,
-            "claim_key": text_key(entry.claim) if isinstance(entry, FactCheck) else None,
-        }
-
     async def _select(
         self, condition: ColumnElement[bool], *, limit: int | None = None, with_parts: bool = True
     ) -> list[Stored]:
         async with self._database.reading() as connection:
-            rows = await connection.execute(select(entries).where(condition).order_by(entries.c.change).limit(limit))
-            found = {
-                row.id: Stored(
-                    row.id, row.change, _entry(row.kind, row.body), [], original=_entry(row.kind, row.original)
-                )
-                for row in rows
-            }
-            if with_parts and found:
-                own = select(parts).where(parts.c.entry_id.in_([*found])).order_by(parts.c.entry_id, parts.c.number)
-                for row in await connection.execute(own):
-                    stored, part = found[row.entry_id], Part(row.text, unpack(row.multilingual), unpack(row.english))
-                    (stored.unreviewed if row.unreviewed else stored.parts).append(part)
-        return list(found.values())
+            return await select_stored(connection, condition, limit, with_parts=with_parts)
 
 
 def _with_what_it_omits(new: FactCheck, old: FactCheck) -> FactCheck:
@@ -327,22 +260,3 @@ def _with_what_it_omits(new: FactCheck, old: FactCheck) -> FactCheck:
     fits = {"wordings": True, "timeless": True, "worldwide": not new.country, "note": same_verdict}
     omitted = [name for name, fitting in fits.items() if same_claim and fitting and name not in new.model_fields_set]
     return new.model_copy(update={name: getattr(old, name) for name in omitted})
-
-
-def _awaited(entry: Entry) -> Awaits | None:
-    if isinstance(entry, FactCheck):
-        return Awaits.EDITOR if entry.in_doubt else None
-    return Awaits.MODEL if entry.awaits_rating else None
-
-
-async def last_change(connection: AsyncConnection) -> int:
-    return await connection.scalar(select(func.max(entries.c.change))) or 0
-
-
-def _entry(kind: str, body: str | None) -> Entry | None:
-    return KINDS[kind].model_validate_json(body) if body else None
-
-
-def part_row(entry_id: int, number: int, part: Part) -> dict[str, Any]:
-    vectors = {"multilingual": pack(part.multilingual), "english": pack(part.english)}
-    return {"entry_id": entry_id, "number": number, "text": part.text, **vectors}

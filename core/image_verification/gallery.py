@@ -12,8 +12,9 @@ from PIL import Image
 from sqlalchemy import ColumnElement, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
+from tipline.core.archive.entry_writes import last_change
 from tipline.core.archive.packing import pack, unpack
-from tipline.core.archive.store import KINDS, last_change
+from tipline.core.archive.stored import KINDS
 from tipline.core.archive.tables import entries, images
 from tipline.core.domain.entries import Entry
 from tipline.core.image_verification.clip import Clip

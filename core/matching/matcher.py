@@ -8,7 +8,7 @@ from functools import partial
 from tipline.core.archive.keys import text_key
 from tipline.core.archive.search import ArchiveSearch
 from tipline.core.archive.search_log import ClaimSearch, search_log
-from tipline.core.archive.store import Stored
+from tipline.core.archive.stored import Stored
 from tipline.core.claims.claim import Attitude, Claim
 from tipline.core.claims.understanding import understand
 from tipline.core.domain.entries import FactCheck

@@ -8,7 +8,7 @@ from tipline.core.domain.verdict import Verdict
 from tipline.core.pipeline.addresses import SEPARATORS, Addresses, digits
 from tipline.core.pipeline.conclusion import conclude
 from tipline.core.pipeline.state import CheckState
-from tipline.core.reports.reply import RELATED_CLAIM_LIMIT
+from tipline.core.reports.reply_lines import RELATED_CLAIM_LIMIT
 from tipline.core.safety.links import addresses_in
 from tipline.core.text.catalogues import say
 from tipline.core.text.cleaning import clean

@@ -7,16 +7,9 @@ from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports import phrases
 from tipline.core.reports.notes import note_on
-from tipline.core.reports.reply import (
-    CLAIM_LIMIT,
-    MARKS,
-    Line,
-    Reply,
-    Span,
-    caution_paragraphs,
-    labelled_line,
-    rated_publication,
-)
+from tipline.core.reports.reply import CLAIM_LIMIT
+from tipline.core.reports.reply_lines import MARKS, caution_paragraphs, labelled_line, rated_publication
+from tipline.core.reports.rich_text import Line, Reply, Span
 from tipline.core.text.catalogues import say
 from tipline.core.text.display import shortened, web_address
 from tipline.core.text.language import Language

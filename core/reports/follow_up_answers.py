@@ -7,19 +7,16 @@ from tipline.core.domain.check import Check, Outcome
 from tipline.core.domain.evidence import Stance
 from tipline.core.reports import phrases
 from tipline.core.reports.citations import MOST_PAGES, CitedPage, explanation, pages_shown
-from tipline.core.reports.reply import (
-    CLAIM_LIMIT,
-    Line,
-    Reply,
-    Span,
+from tipline.core.reports.reply import CLAIM_LIMIT, only_warns
+from tipline.core.reports.reply_lines import (
     caution_paragraphs,
     labelled_line,
     marked_verdict,
-    only_warns,
     plain_line,
     related_line,
     source_line,
 )
+from tipline.core.reports.rich_text import Line, Reply, Span
 from tipline.core.text.catalogues import say
 from tipline.core.text.display import shortened
 

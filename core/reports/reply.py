@@ -1,67 +1,39 @@
-"""The reply to a message, as data. Each channel adds its own markup and escaping."""
+"""Composes the reply to a message from its check."""
 
 from dataclasses import dataclass
 
-from tipline.core.domain.caution import LEADING, Caution
+from tipline.core.domain.caution import LEADING
 from tipline.core.domain.check import Check, Outcome
 from tipline.core.domain.entries import FactCheck
-from tipline.core.domain.evidence import Evidence
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports import phrases
 from tipline.core.reports.citations import (
     EXPLANATION_LIMIT,
     MOST_PAGES,
-    CitedPage,
     explanation,
     pages_shown,
     without_last_quote,
 )
 from tipline.core.reports.notes import split_note
+from tipline.core.reports.reply_lines import (
+    ALARM_MARK,
+    MARKS,
+    caution_paragraphs,
+    labelled_line,
+    marked_verdict,
+    plain_line,
+    plain_paragraphs,
+    rated_publication,
+    related_line,
+    source_line,
+)
+from tipline.core.reports.rich_text import Line, Reply, Span
 from tipline.core.text.catalogues import say
-from tipline.core.text.display import one_line, shortened, web_address
-from tipline.core.text.language import Language
-from tipline.core.value import Value
+from tipline.core.text.display import shortened
 
-MARKS = {
-    Verdict.TRUE: "✅",
-    Verdict.FALSE: "❌",
-    Verdict.MISLEADING: "⚠️",
-    Verdict.UNVERIFIED: "❓",
-    Verdict.NO_CLAIM: "💬",
-}
-CAUTION_MARK = "❗"
-ALARM_MARK = "🚨"
 QUESTION_MARK = "🤔"
 RELATED_SHOWN = 2
 CLAIM_LIMIT = 240
-RELATED_CLAIM_LIMIT = 120
-
-
-class Span(Value):
-    """Plain text with no line break. `url`, where set, is http or https."""
-
-    text: str
-    bold: bool = False
-    url: str | None = None
-
-
-Line = tuple[Span, ...]
-Paragraph = tuple[Line, ...]
-
-
-class Reply(Value):
-    """A reply as paragraphs of lines. Channels put a line break between lines and an empty line between paragraphs."""
-
-    paragraphs: tuple[Paragraph, ...]
-
-    def plain(self) -> str:
-        """Returns plain text for a terminal or a channel with no markup, with each link's URL at the end of its
-        line."""
-        return "\n\n".join("\n".join(_plain(line) for line in paragraph) for paragraph in self.paragraphs)
-
-
-def _plain(line: Line) -> str:
-    return " ".join(["".join(span.text for span in line), *(span.url for span in line if span.url)])
 
 
 @dataclass(frozen=True)
@@ -101,7 +73,7 @@ def compose_reply(check: Check, room: Room = FULL) -> Reply:
     first = tuple(lines for one in check.cautions if one.kind in LEADING for lines in caution_paragraphs(one))
     cautions = tuple(lines for one in check.cautions if one.kind not in LEADING for lines in caution_paragraphs(one))
     if check.withheld and not check.claims:
-        return Reply(paragraphs=(*first, *_paragraphs(check.explanation), *cautions))
+        return Reply(paragraphs=(*first, *plain_paragraphs(check.explanation), *cautions))
     if only_warns(check):
         return Reply(paragraphs=tuple(filter(None, (*first, *cautions, taken_in))))
     if check.verdict == Verdict.NO_CLAIM:
@@ -132,13 +104,6 @@ def compose_reply(check: Check, room: Room = FULL) -> Reply:
         [labelled_line(language, "advice", phrases.advice(check))] if room.advice or phrases.urgent(check) else [],
     ]
     return Reply(paragraphs=(*first, *(tuple(lines) for lines in paragraphs if lines)))
-
-
-def caution_paragraphs(caution: Caution) -> list[Paragraph]:
-    if not caution.heading:
-        return _paragraphs(f"{CAUTION_MARK} {caution.text}")
-    opening, *rest = _paragraphs(caution.text)
-    return [((Span(text=f"{ALARM_MARK} {caution.heading.upper()}", bold=True),), *opening), *rest]
 
 
 def only_warns(check: Check) -> bool:
@@ -218,40 +183,3 @@ def _question(check: Check, room: Room) -> list[Line]:
         rated_publication(language, claim.suggestion),
         plain_line(phrases.suggestion_limits(check, claim)),
     ]
-
-
-def rated_publication(language: Language, fact_check: FactCheck) -> Line:
-    return (Span(text=f"{phrases.rating(language, fact_check)}. "), *_publication(language, fact_check))
-
-
-def source_line(language: Language, page: CitedPage, with_stance: bool) -> Line:
-    numbers = "".join(f"[{number}]" for number in page.numbers)
-    stance = [Span(text=f" — {phrases.stance(language, page.source)}")] if with_stance else []
-    return (Span(text=f"{numbers} "), *_publication(language, page.source), *stance)
-
-
-def related_line(language: Language, fact_check: FactCheck) -> Line:
-    claim = shortened(fact_check.claim, RELATED_CLAIM_LIMIT) + phrases.country(language, fact_check)
-    return (Span(text=f"• {claim} — {phrases.rating(language, fact_check)}. "), *_publication(language, fact_check))
-
-
-def _publication(language: Language, item: Evidence | FactCheck) -> Line:
-    name = Span(text=phrases.publisher(item), url=web_address(item.url))
-    return (name, Span(text=f", {phrases.dated(language, item.date)}"))
-
-
-def marked_verdict(language: Language, verdict: Verdict) -> str:
-    return f"{MARKS[verdict]} {phrases.verdict_word(language, verdict)}"
-
-
-def labelled_line(language: Language, label: str, text: str = "") -> Line:
-    title = Span(text=say(language, f"report.label.{label}") + ":", bold=True)
-    return (title, Span(text=f" {text}")) if text else (title,)
-
-
-def _paragraphs(text: str) -> list[Paragraph]:
-    return [tuple(map(plain_line, paragraph.split("\n"))) for paragraph in text.split("\n\n")]
-
-
-def plain_line(text: str) -> Line:
-    return (Span(text=one_line(text)),)

@@ -3,7 +3,7 @@
 from sqlalchemy import delete, insert, select
 
 from tipline.bot import tables
-from tipline.core.archive.store import last_change
+from tipline.core.archive.entry_writes import last_change
 from tipline.core.archive.tables import entries
 from tipline.core.domain.entries import FactCheck
 

@@ -12,7 +12,8 @@ from tipline.assembly.gallery import open_gallery
 from tipline.assembly.web import open_web
 from tipline.core.archive.files.fields import shown
 from tipline.core.archive.files.ingestion import Ingestion
-from tipline.core.archive.store import KINDS, Archive
+from tipline.core.archive.store import Archive
+from tipline.core.archive.stored import KINDS
 from tipline.core.domain.entries import Entry
 from tipline.core.image_verification.fetching import fetch_lead_images
 from tipline.core.media_extraction.errors import UnreadableMedia

@@ -5,7 +5,7 @@ from tests.stand_ins.telegram_rules import parse
 from tipline.bot.channels.messages import Address, Button, Text
 from tipline.bot.channels.splitting import split, units
 from tipline.bot.telegram.markup import html
-from tipline.core.reports.reply import Reply, Span
+from tipline.core.reports.rich_text import Reply, Span
 
 spans = st.builds(
     Span,

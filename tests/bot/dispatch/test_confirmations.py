@@ -11,7 +11,7 @@ from tests.core.reports.samples import check_of
 from tests.core.reports.suggested import LEMON, NOTE, SENT, asking, just_asked
 from tipline.bot.conversation.notices import phrase
 from tipline.core.jobs.repeats import Repeats
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.rumours.tables import suggested_wordings
 from tipline.core.text.catalogues import say
 

@@ -4,7 +4,7 @@ from aiohttp import ClientSession, WSCloseCode, WSServerHandshakeError
 from tests.core.reports import samples
 from tipline.bot.conversation.notices import phrase
 from tipline.core.archive.library import library_rows
-from tipline.core.reports.reply import Reply
+from tipline.core.reports.rich_text import Reply
 from tipline.core.text.catalogues import catalogue
 from tipline.core.text.language import LANGUAGES
 

@@ -11,7 +11,7 @@ from tipline.bot.conversation.results import verdict
 from tipline.bot.conversation.turn import Asker
 from tipline.bot.whatsapp.markup import LIMIT, body, fitted
 from tipline.bot.whatsapp.words import command_in, word_for
-from tipline.core.reports.reply import MARKS
+from tipline.core.reports.reply_lines import MARKS
 from tipline.core.text.language import LANGUAGES
 
 LINK = f"https://tipline.example/reports/{'a' * 64}/tipline.pdf"
