@@ -102,7 +102,7 @@ async def test_a_wrong_address_gets_a_page_and_a_badly_copied_one_its_verdict(re
 
 
 def test_verdicts_and_scams_from_before_the_upgrade_are_found():
-    migration = import_module("tipline.core.storage.migrations.versions.0023_digest_and_index")
+    migration = import_module("tipline.core.storage.migrations.versions.0020_digest_and_index")
     given = {"url": PUBLIC, "desk": "Desk", "reason": "No.", "sources": (), "language": "es", "date": "2026-01-05"}
     verdict = DeskVerdict(claim=AID, verdict="false", **given)
     checks = (unverified(CASH, cautions=SCAM), unverified('"kind":"scam"'))

@@ -39,7 +39,7 @@ def migrate_again(connection):
         undo.drop_column("entries", "awaits")
         undo.drop_table("editor_ratings")
         undo.drop_table("unrepaired_posts")
-        import_module("tipline.core.storage.migrations.versions.0020_unrated_posts").upgrade()
+        import_module("tipline.core.storage.migrations.versions.0019_unrated_posts").upgrade()
 
 
 async def test_fetched_entries_are_repaired_once_and_an_operators_are_left(database, archive, settings, models):
