@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from aiohttp import web
 
 from tipline.bot.desk.accounts import NAME, SHORTEST_PASSWORD, account_name
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import go_to
 from tipline.bot.desk.roles import Role
-from tipline.bot.desk.site import DeskSite, PageRequest, go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.tables import accounts
 from tipline.core.rumours.editing import Objection, note
 from tipline.core.text.catalogues import say

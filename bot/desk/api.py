@@ -12,7 +12,8 @@ from pydantic import ValidationError
 from tipline.bot.delivery.report_files import report_of
 from tipline.bot.desk.api_models import CHECKS, CHECKS_AN_HOUR, Job, Submission, description
 from tipline.bot.desk.job_status import Progress, listed_jobs, progress_of
-from tipline.bot.desk.site import DeskSite, download
+from tipline.bot.desk.responses import download
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.submissions import Submissions
 from tipline.bot.desk.tables import submissions
 from tipline.core.domain.check import UNPRINTED

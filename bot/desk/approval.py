@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 
 from tipline.bot.desk.draft_pages import drafted
-from tipline.bot.desk.site import PageRequest
+from tipline.bot.desk.page_request import PageRequest
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.rumours.editing import Objection
 from tipline.core.rumours.merging import Merger

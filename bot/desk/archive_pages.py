@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from aiohttp import web
 from babel import Locale
 
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest
+from tipline.bot.desk.site import DeskSite
 from tipline.core.archive.editing import held_entries
 from tipline.core.archive.files.fields import printable
 from tipline.core.archive.listing import catch_up

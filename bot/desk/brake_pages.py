@@ -5,7 +5,9 @@ from datetime import UTC, datetime
 
 from aiohttp import web
 
-from tipline.bot.desk.site import DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PageRequest, number_in
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.jobs.repeats import drop_repeats
 from tipline.core.rumours.editing import note
 from tipline.core.rumours.spikes import spiking

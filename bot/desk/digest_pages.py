@@ -9,7 +9,9 @@ from aiohttp import web
 from sqlalchemy import func, select
 
 from tipline.bot.desk.digest_formats import MEDIA_TYPES, file_of, read_week
-from tipline.bot.desk.site import DeskSite, PageRequest, download
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import download
+from tipline.bot.desk.site import DeskSite
 from tipline.core.digest.digest import Digest
 from tipline.core.digest.outline import for_desk, period_of
 from tipline.core.digest.tables import answers

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.bot.desk.site import DRAFT_KEY, HEADERS, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PageRequest, number_in
+from tipline.bot.desk.responses import HEADERS, go_to
+from tipline.bot.desk.site import DRAFT_KEY, DeskSite
 from tipline.core.rumours.editing import Objection
 from tipline.core.rumours.queue import current_id
 from tipline.core.rumours.team.drafts import Drafts, Fields

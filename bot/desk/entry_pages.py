@@ -6,7 +6,9 @@ from datetime import datetime
 from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.bot.desk.site import DeskSite, PageRequest, go_to
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.archive.editing import HeldEntry, held_entries, save_edit, switch_off, switch_on
 from tipline.core.archive.edits import WORLDWIDE, DeskRating, Edit, edit_towards, edited, scope_of
 from tipline.core.archive.files.fields import LONGEST_CLAIM, printable

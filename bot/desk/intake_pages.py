@@ -7,7 +7,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tipline.bot.desk.site import DeskSite, PageRequest, go_to
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.submissions import Submissions
 from tipline.core.archive.listing import catch_up
 from tipline.core.archive.listing_queries import archive_size

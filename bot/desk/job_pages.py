@@ -11,7 +11,9 @@ from sqlalchemy.ext.asyncio import AsyncConnection
 from tipline.bot.delivery.report_files import report_of
 from tipline.bot.desk.job_status import STATE, Progress, State, listed_jobs, progress_of
 from tipline.bot.desk.later_changes import later_changes
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download, go_to
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest
+from tipline.bot.desk.responses import download, go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.submissions import Submissions
 from tipline.bot.desk.tables import trash
 from tipline.core.domain.check import Check

@@ -10,8 +10,10 @@ from sqlalchemy import update
 
 from tipline.bot.desk.accounts import SESSION_LIFE, account_name
 from tipline.bot.desk.draft_pages import drafted, rescue_draft
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import go_to
 from tipline.bot.desk.return_page import login_page, own_page
-from tipline.bot.desk.site import COOKIE, DRAFT_KEY, DeskSite, PageRequest, go_to
+from tipline.bot.desk.site import COOKIE, DRAFT_KEY, DeskSite
 from tipline.core.jobs.quotas import take
 from tipline.core.jobs.tables import allowances
 from tipline.core.text.catalogues import say

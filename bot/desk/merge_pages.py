@@ -8,7 +8,8 @@ from sqlalchemy import select
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.desk.corrections import Corrections
-from tipline.bot.desk.site import DeskSite, PageRequest, number_in
+from tipline.bot.desk.page_request import PageRequest, number_in
+from tipline.bot.desk.site import DeskSite
 from tipline.core.rumours.editing import Objection
 from tipline.core.rumours.merging import Merger
 from tipline.core.rumours.queue import Rumour, current_id, rumour, rumours_with_words

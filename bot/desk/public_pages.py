@@ -9,7 +9,9 @@ from typing import Any
 from aiohttp import web
 from sqlalchemy import Select, select
 
-from tipline.bot.desk.site import HEADERS, PAGE_SIZE, DeskSite, PageRequest, go_to
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest
+from tipline.bot.desk.responses import HEADERS, go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
 from tipline.core.rumours.editing import Objection

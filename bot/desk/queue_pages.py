@@ -10,7 +10,9 @@ from sqlalchemy import Select, and_, func, select
 
 from tipline.bot.desk.feedback import HAS_FEEDBACK, feedback_on
 from tipline.bot.desk.job_status import jobs_named
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, download, go_to
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest
+from tipline.bot.desk.responses import download, go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.tables import desk_requests
 from tipline.core.digest.spreadsheet import as_csv
 from tipline.core.matching.desk_verdicts import DeskVerdict

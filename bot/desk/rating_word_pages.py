@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest, number_in
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.archive.editing import held_entries
 from tipline.core.archive.keys import rating_key
 from tipline.core.archive.listing import catch_up

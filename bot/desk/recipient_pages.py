@@ -9,8 +9,10 @@ from sqlalchemy import select, union
 
 from tipline.bot.desk.addresses import LONGEST_ADDRESS, parse_form
 from tipline.bot.desk.digest_formats import bulletin_of, read_week
+from tipline.bot.desk.page_request import PageRequest
 from tipline.bot.desk.recipients import Desks, Recipient
-from tipline.bot.desk.site import DeskSite, PageRequest, go_to
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.tables import mail
 from tipline.bot.tables import outbox
 from tipline.core.digest.outline import for_desk

@@ -10,7 +10,9 @@ from tipline.bot.channels.messages import Address
 from tipline.bot.conversation.notices import notice
 from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.desk.later_changes import later_changes
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest, number_in
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.tables import desk_requests
 from tipline.core.domain.check import Check
 from tipline.core.jobs.tables import jobs

@@ -13,7 +13,9 @@ from tipline.bot.desk.approval import WithApproval
 from tipline.bot.desk.corrections import Corrections
 from tipline.bot.desk.merge_pages import merge_fingerprint
 from tipline.bot.desk.model_suggestions import suggested
-from tipline.bot.desk.site import DeskSite, PageRequest, download, go_to, number_in
+from tipline.bot.desk.page_request import PageRequest, number_in
+from tipline.bot.desk.responses import download, go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.bot.desk.team_panel import with_team_panel
 from tipline.bot.desk.verdict_form import LIMITS, VerdictForm
 from tipline.bot.desk.verdict_previews import Preview, preview_of

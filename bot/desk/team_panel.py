@@ -8,7 +8,8 @@ from sqlalchemy import Row
 
 from tipline.bot.desk.draft_pages import draft_key
 from tipline.bot.desk.feedback import Feedback, feedback_on
-from tipline.bot.desk.site import DRAFT_KEY, PageRequest
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.site import DRAFT_KEY
 from tipline.core.rumours.queue import Rumour
 from tipline.core.rumours.team.drafts import Draft, Drafts
 from tipline.core.rumours.team.organising import notes_on

@@ -4,9 +4,11 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest, number_in
+from tipline.bot.desk.responses import go_to
 from tipline.bot.desk.return_page import own_page
 from tipline.bot.desk.roles import Role
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.site import DeskSite
 from tipline.core.rumours.editing import Objection
 from tipline.core.rumours.queue import current_id
 from tipline.core.rumours.team.organising import Organiser, typed_tags

@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest, number_in
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.archive.ratings import RATED
 from tipline.core.archive.unrated import close, listed, queue_rating
 from tipline.core.domain.verdict import Verdict

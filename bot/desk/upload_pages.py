@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from aiohttp import web
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from tipline.bot.desk.site import LARGEST_FORM, DeskSite, PageRequest, go_to
+from tipline.bot.desk.page_request import PageRequest
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import LARGEST_FORM, DeskSite
 from tipline.core.archive import uploads
 from tipline.core.archive.files.columns import REQUIRED, fields_of, parse_mapping
 from tipline.core.archive.files.exported import KINDS

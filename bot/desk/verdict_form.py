@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 
-from tipline.bot.desk.site import PageRequest
+from tipline.bot.desk.page_request import PageRequest
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import SCORES, DeskVerdict
 from tipline.core.rumours.attaching import EVIDENCE_SHOWN

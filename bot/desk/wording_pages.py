@@ -4,7 +4,9 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-from tipline.bot.desk.site import PAGE_SIZE, DeskSite, PageRequest, go_to, number_in
+from tipline.bot.desk.page_request import PAGE_SIZE, PageRequest, number_in
+from tipline.bot.desk.responses import go_to
+from tipline.bot.desk.site import DeskSite
 from tipline.core.rumours.wordings import LONGEST_WORDING, State, approve, dismiss, listed
 
 PATH = "/desk/wordings"

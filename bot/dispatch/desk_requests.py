@@ -12,7 +12,7 @@ from tipline.bot.conversation.answers import ANSWERS
 from tipline.bot.conversation.notices import paragraphs, phrase
 from tipline.bot.conversation.turn import UserAction
 from tipline.bot.desk.accounts import CAN_EDIT
-from tipline.bot.desk.site import number_in
+from tipline.bot.desk.page_request import number_in
 from tipline.bot.tables import desk_requests, posts, senders
 from tipline.bot.users.identity import Identity
 from tipline.bot.users.preferences import LAST_KEPT
