@@ -33,7 +33,8 @@ async def page(chromium, bot, database):
         await opened.keyboard.type("ana")
         await opened.keyboard.press("Tab")
         await opened.keyboard.type(f"{PASSWORD}\n")
-        await opened.wait_for_url("**/desk")
+        # The sign-in page's own address ends in "?next=/desk", so "**/desk" would match it too.
+        await opened.wait_for_url("/desk")
         yield opened
     assert not faults
 
