@@ -67,8 +67,9 @@ function saveWhileTyping(button) {
     clearTimeout(timer);
     timer = setTimeout(save, SAVE_AFTER_MS);
   });
-  // The verdict form carries its own text, but any other way of leaving the page would lose the last words.
-  button.form.addEventListener("submit", () => {
+  // Most buttons store the form's text themselves. Any other way of leaving the page would lose the last words.
+  button.form.addEventListener("submit", (event) => {
+    if (timer && event.submitter?.matches("[data-stores-nothing]")) save();
     clearTimeout(timer);
     timer = null;
   });

@@ -75,6 +75,17 @@ async def test_with_approval_a_verdict_is_published_only_as_two_editors_saw_it(a
     assert await empty(database, drafts)
 
 
+async def test_approval_covers_the_reason_in_each_language_and_the_ticked_evidence(approval, desk, ben, database):
+    written = {"reason_es": REASON, "cite": "https://roads.example/open"}
+    for changed in ({"reason_es": "Está cerrado."}, {"reason_si": "පාලම විවෘතයි."}, {"cite": "https://other.example/"}):
+        await desk.publish(1, CLAIM, **written)
+        page = await ben.get(PAGE)
+        assert all(text in page for text in written.values())
+        assert "ben sent a verdict" in await ben.publish(1, CLAIM, **written | changed)
+    assert await empty(database, desk_verdicts)
+    assert "Published</b>" in await desk.publish(1, CLAIM, **written | changed)
+
+
 async def test_a_correction_waits_for_approval_but_a_retraction_does_not(approval, desk, ben, database):
     await desk.publish(1, CLAIM), await ben.publish(1, CLAIM)
     await desk.publish(1, CLAIM, "true")

@@ -5,7 +5,12 @@ from playwright.async_api import expect
 from tests.bot.desk import test_browser
 from tests.bot.desk.client import PASSWORD
 from tests.bot.desk.test_browser import UNLABELLED
+from tests.bot.stored import rows
 from tests.core.digest.week import CASH
+from tests.waiting import eventually
+from tipline.bot.desk.accounts import Accounts
+from tipline.bot.desk.roles import Role
+from tipline.core.rumours.team.tables import drafts
 
 page = test_browser.page
 
@@ -54,6 +59,36 @@ async def test_what_is_typed_outlives_the_page_and_the_session_and_a_colleague_a
     await page.get_by_role("button", name="Add the note").click()
     await page.get_by_role("button", name="Publish").click()
     await expect(page.get_by_text("approved a colleague's verdict")).to_be_visible()
+
+
+async def test_words_typed_just_before_a_preview_are_in_the_draft(page, database):
+    await page.goto("/desk/rumours/2")
+    await page.evaluate("window.setTimeout = () => 1")  # The pause after typing never ends.
+    await page.get_by_role("radio", name="False").check()
+    await page.get_by_label("Reason").fill("The banks deny it.")
+    await page.get_by_label("Sources").fill("https://bank.example/notice")
+    await page.get_by_text("The reason in other languages").click()
+    await page.get_by_label("Español").fill("Los bancos lo niegan.")
+    await page.get_by_role("button", name="Preview: Español").click()
+    await expect(page.locator("#preview")).to_contain_text("Los bancos lo niegan.")
+    await eventually(lambda: rows(database, drafts))
+    await page.goto("/desk/rumours/2")
+    await expect(page.get_by_label("Español")).to_have_value("Los bancos lo niegan.")
+
+
+async def test_a_viewer_reads_the_verdict_form_and_cannot_type_in_it(page, desk, database):
+    await desk.publish(2, CASH, reason="The banks deny it.")
+    await Accounts(database).set_role("ana", Role.VIEWER)
+    await page.goto("/desk/rumours/2")
+    await expect(page.get_by_label("Reason")).to_have_value("The banks deny it.")
+    await expect(page.locator("textarea:enabled")).to_have_count(0)
+
+
+async def test_on_a_phone_the_menu_is_one_row_and_reaches_its_last_page(page):
+    tops = await page.locator("nav a").evaluate_all("links => links.map(one => one.offsetTop)")
+    assert len(tops) > 10 and len(set(tops)) == 1
+    await page.get_by_role("link", name="Team").click()
+    await expect(page.get_by_role("heading", level=1)).to_have_text("Team")
 
 
 async def test_the_teams_forms_fit_a_phone_in_every_language(page, ben):
