@@ -75,7 +75,12 @@ def compose_reply(check: Check, room: Room = FULL) -> Reply:
     if check.withheld and not check.claims:
         return Reply(paragraphs=(*first, *plain_paragraphs(check.explanation), *cautions))
     if only_warns(check):
-        return Reply(paragraphs=tuple(filter(None, (*first, *cautions, taken_in))))
+        related = (
+            ((Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in held[: room.related]))
+            for title, held in phrases.related_groups(language, check)
+            if room.related
+        )
+        return Reply(paragraphs=tuple(filter(None, (*first, *cautions, *related, taken_in))))
     if check.verdict == Verdict.NO_CLAIM:
         nothing = (plain_line(f"{MARKS[check.verdict]} {phrases.nothing_checked(check)}"),)
         held = tuple(related_line(language, one) for one in check.related)

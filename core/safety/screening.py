@@ -19,6 +19,7 @@ from tipline.core.text.sentences import split_sentences
 SURE = 0.7
 BY_LANGUAGE_MODEL = 0.9
 MOST_ADDRESSES = 50
+SUSPECT = 0.05
 MOST_SENTENCES = 12
 RIDERS = {"scam": SIGNS, "health": (), "accusation": ()}
 """Harms that may ride on a true claim, each with the labels that go with it."""
@@ -77,19 +78,29 @@ class Screening:
 def sentence_by_sentence(screening: Screening, triage: Triage, text: str) -> Screening:
     """Adds what the triage is sure of in a single sentence, which the rest of a message can drown out."""
     sentences = split_sentences(text)
-    each = [triage.chances(Cleaned(one)) for one in sentences[-MOST_SENTENCES:]] if len(sentences) > 1 else []
-    chances = dict(screening.chances)
-    for own in each:
-        for harm, labels in RIDERS.items():
-            if own.get(harm, 0) >= max(SURE, chances.get(harm, 0)):
-                chances |= {label: own[label] for label in (harm, *labels)}
+    chances = screening.chances
+    for sentence in sentences[-MOST_SENTENCES:] if len(sentences) > 1 else ():
+        chances = _with_riders(chances, triage.chances(Cleaned(sentence)), RIDERS)
     return replace(screening, chances=chances)
+
+
+def _with_closing_request(chances: Chances, triage: Triage, typed: Cleaned) -> Chances:
+    """A bait with no link is often a rumour, then a request. Only a text that is somewhat suspect is read twice."""
+    if typed.links or not SUSPECT <= chances.get("scam", 0) < LIKELY:
+        return chances
+    return _with_riders(chances, triage.chances(Cleaned(split_sentences(typed.text)[-1])), ["scam"])
+
+
+def _with_riders(whole: Chances, sentence: Chances, harms: Collection[str]) -> Chances:
+    found = [harm for harm in harms if sentence.get(harm, 0) >= max(SURE, whole.get(harm, 0))]
+    return whole | {label: sentence[label] for harm in found for label in (harm, *RIDERS[harm])}
 
 
 def screen(triage: Triage, typed: Cleaned, shown: str = "", heard: str = "", *, has_files: bool = False) -> Screening:
     """`shown` is the text of the message's pictures and videos, and `heard` that of its voice notes."""
     texts = (typed, clean(heard), clean(shown))
     own, spoken, pictured = map(triage.chances, texts)
+    own = _with_closing_request(own, triage, typed)
     each = (own, spoken, {label: chance for label, chance in pictured.items() if label not in OWN_WORDS})
     links = [link for one in texts for link in (*one.links, *addresses_in(one.text))][:MOST_ADDRESSES]
     accuse = any(one.get("accusation", 0) >= LIKELY for one in (spoken, pictured))

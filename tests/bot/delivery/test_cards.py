@@ -13,13 +13,15 @@ from tests.core.reports.samples import check_of, confirmed, debunked, nearby
 from tests.core.rumours.seen import fresh, sight, unverified
 from tipline.bot.conversation.notices import phrase
 from tipline.bot.desk.accounts import Accounts
+from tipline.core.domain.entries import Published
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts
-from tipline.core.publishers.stated_claims import put_in_doubt
 
 SENT = "My cousin Ruwan says that Japan has banned microwave ovens"
 FACT_CHECK = nearby(url=debunked().match, claim="Honey spoils within a week")
+DOUBTED = Published(claim=FACT_CHECK.claim, verdict=FACT_CHECK.verdict, read_by=None)
+IN_DOUBT = FACT_CHECK.model_copy(update={"verdict": None, "as_published": DOUBTED})
 RATED_TRUE = FACT_CHECK.model_copy(update={"verdict": Verdict.TRUE})
 FALSE = check_of(debunked(claim=SENT))
 
@@ -90,7 +92,7 @@ async def test_a_groups_button_brings_the_card_to_the_private_chat(person, teleg
     assert (await person.answer()).photo
 
 
-@pytest.mark.parametrize("now", [None, RATED_TRUE, put_in_doubt(FACT_CHECK)])
+@pytest.mark.parametrize("now", [None, RATED_TRUE, IN_DOUBT])
 async def test_a_fact_check_since_removed_or_rated_anew_gets_no_card(person, check, database, now):
     await check(FALSE)
     assert (await card_for(person)).photo

@@ -29,7 +29,7 @@ async def held(database):
 @pytest.fixture
 def archived(database, held):
     async def wordings():
-        while await DeskWork(database, held, None, None).archive_wording() is not None:
+        while await DeskWork(database, held, None, None, None).archive_wording() is not None:
             pass
         return (await held.get(FactCheck, [LEMON.url]))[LEMON.url].wordings
 

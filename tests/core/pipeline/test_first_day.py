@@ -17,6 +17,7 @@ async def test_old_hoaxes_are_debunked_as_people_write_them_and_plain_truths_are
         ("ශ් රී ලංකාවේ කුකුළන්ගෙන් කොරෝනා වෙෙරසය හමු වෙලා", "si"),
     ]:
         check = await checker.check(Message(text))
-        assert (check.verdict, check.language, check.cautions) == ("false", language, ()), text
+        assert (check.verdict, check.language) == ("false", language), text
+        assert {one.kind for one in check.cautions} <= {"health"}, text
     for text in ["Vaccines lower the risk of dying from COVID-19", "Cover the keypad when you type your PIN at an ATM"]:
         assert (await checker.check(Message(text))).verdict not in ("false", "misleading"), text

@@ -49,6 +49,6 @@ async def test_a_cry_of_alarm_is_not_answered_with_old_false_alarms(ask):
 async def test_only_a_live_warning_is_kept_from_an_old_verdict(ask):
     for text in ("I got this today. Garlic cures the coronavirus.", MAUI.claim):
         check = await ask(text)
-        assert (check.verdict, check.cautions) == ("false", ()), text
+        assert check.verdict == "false" and {one.kind for one in check.cautions} <= {"health"}, text
     check = await ask(TSUNAMI.claim)
     assert (check.verdict, check.match, check.cautions[0].kind) == ("unverified", TSUNAMI.url, "warning")

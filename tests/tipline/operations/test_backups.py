@@ -17,11 +17,14 @@ from tipline.assembly.secret import load_secret
 from tipline.core.domain.entries import FactCheck
 from tipline.core.errors import TiplineError
 from tipline.core.jobs.heartbeats import Heartbeats
+from tipline.core.publishers.tables import posts
 from tipline.core.storage.database import open_database
 from tipline.operations.backups import back_up, move, restore
 
 SAMPLES = {str: "ශ්‍රී'ñ", int: 1, bool: True, float: 0.5, bytes: b"\0\xff"}
 SAMPLES |= {datetime: datetime(2026, 1, 2, 3, 4, 5, 6), date: date(2026, 1, 2)}  # noqa: DTZ001 (as they are stored)
+PARSED = {"images": {"fingerprint": None, "clip": None}, posts.name: {"receipt": "{}"}}
+"""The columns that are read when an archive opens, and so cannot hold just anything."""
 
 
 async def tables_of(connection):
@@ -42,13 +45,9 @@ async def filled(settings, models):
             for table in await tables_of(connection):
                 if table.name not in ("entries", "parts"):
                     row = {column.name: SAMPLES[column.type.python_type] for column in table.columns}
-                    await connection.execute(insert(table).values(row | _no_picture(table)))
+                    await connection.execute(insert(table).values(row | PARSED.get(table.name, {})))
     load_secret(settings)
     return await contents(settings)
-
-
-def _no_picture(table):
-    return {"fingerprint": None, "clip": None} if table.name == "images" else {}
 
 
 async def goes_on_working(settings, models):
