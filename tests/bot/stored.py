@@ -1,6 +1,6 @@
 """Looking into the records."""
 
-from sqlalchemy import delete, insert, select
+from sqlalchemy import insert, select, update
 
 from tipline.bot import tables
 from tipline.core.archive.entry_writes import last_change
@@ -34,5 +34,6 @@ async def hold(database, fact_check, url=None):
     row = {"kind": FactCheck.kind, "url": url or fact_check.url, "body": fact_check and fact_check.model_dump_json()}
     async with database.writing() as connection:
         change = await last_change(connection) + 1
-        await connection.execute(delete(entries).where(entries.c.url == row["url"]))
-        await connection.execute(insert(entries).values(**row, change=change))
+        replaced = update(entries).where(entries.c.url == row["url"]).values(**row, change=change)
+        if not (await connection.execute(replaced)).rowcount:
+            await connection.execute(insert(entries).values(**row, change=change))
