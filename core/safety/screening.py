@@ -88,7 +88,8 @@ def _with_closing_request(chances: Chances, triage: Triage, typed: Cleaned) -> C
     """A bait with no link is often a rumour, then a request. Only a text that is somewhat suspect is read twice."""
     if typed.links or not SUSPECT <= chances.get("scam", 0) < LIKELY:
         return chances
-    return _with_riders(chances, triage.chances(Cleaned(split_sentences(typed.text)[-1])), ["scam"])
+    last = "".join(split_sentences(typed.text)[-1:])
+    return _with_riders(chances, triage.chances(Cleaned(last)), ["scam"])
 
 
 def _with_riders(whole: Chances, sentence: Chances, harms: Collection[str]) -> Chances:
