@@ -10,7 +10,7 @@ from sqlalchemy import Row, bindparam, delete, func, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.channel import Channel
-from tipline.bot.channels.messages import Outgoing
+from tipline.bot.channels.messages import Incoming, Outgoing
 from tipline.bot.conversation.follow_ups import understood
 from tipline.bot.conversation.notices import notice
 from tipline.bot.conversation.results import closing, is_published, verdict
@@ -105,13 +105,16 @@ class JobReplies:
                 these = waiting.c.job_id.in_([row.job_id for row in rows])
                 await connection.execute(update(waiting).where(these).values(answered=True))
             await self.outbox.withdraw_passing(connection, {row.sender for row in rows if not row.answered})
-            await self._answer(connection, rows)
+            follow_ups = await self._answer(connection, rows)
+            await self.inbox.put_back(connection, follow_ups)
         for row in rows:
             self._typed_at.pop(row.sender, None)
-        self.inbox.changed.set()
+        if follow_ups:
+            self.inbox.changed.set()
         self.outbox.changed.set()
 
-    async def _answer(self, connection: AsyncConnection, rows: Sequence[Row[Any]]) -> None:
+    async def _answer(self, connection: AsyncConnection, rows: Sequence[Row[Any]]) -> list[Incoming]:
+        """Queues each reply. Returns the messages that turned out to be follow-ups, which the conversation answers."""
         checks = {result: Check.model_validate_json(result) for result in {row.result for row in rows} if result}
         replies: list[Outgoing | None] = []
         answered, last_jobs, in_need, follow_ups = [], {}, set(), []
@@ -138,11 +141,11 @@ class JobReplies:
         await self.outbox.add(connection, *filter(None, replies))
         await self.senders.answered(connection, last_jobs)
         await self.senders.erase_last(connection, in_need)
-        await self.inbox.put_back(connection, follow_ups)
         counted = [one for one in answered if one[0].occasion == "asked" and one[0].address.kind != "inline"]
         await self.counter.sighted(connection, counted)
         for one in answered:
             await self._note(connection, *one)
+        return follow_ups
 
     async def _note(self, connection: AsyncConnection, asker: Asker, check: Check, job_id: str) -> None:
         if asker.seen_at and check.claims:

@@ -115,7 +115,8 @@ class Watch:
                 await self.groups.sighted(connection, asker.address, check, kept, told=bool(told))
                 await self.counter.sighted(connection, [(asker, check, kept)])
         self.waiting.announce()
-        self.outbox.changed.set()
+        if harm:
+            self.outbox.changed.set()
 
     async def _warn(
         self, connection: AsyncConnection, asker: Asker, harm: str, rules: Rules, *, corrected: bool

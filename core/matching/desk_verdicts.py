@@ -150,7 +150,7 @@ def quoted(text: str, limit: int = CLAIM_QUOTED) -> str:
 
 def _uncited(reason: str, limit: int) -> str:
     """Square brackets in an explanation are citations."""
-    return shortened(reason, limit).translate(str.maketrans("[]", "()"))
+    return unbracketed(shortened(reason, limit))
 
 
 def no_verdict(claim: str, language: Language, explanation: str) -> Check:

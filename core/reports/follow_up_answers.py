@@ -13,7 +13,7 @@ from tipline.core.reports.reply_lines import (
     labelled_line,
     marked_verdict,
     plain_line,
-    related_line,
+    related_list,
     source_line,
 )
 from tipline.core.reports.rich_text import Line, Reply, Span
@@ -71,7 +71,7 @@ def _who(check: Check, claim: Outcome) -> list[list[Line]]:
 def _more(check: Check, claim: Outcome) -> list[list[Line]]:
     pages, language = pages_shown(claim, MOST_SOURCES // len(phrases.claims_of(check))), check.language
     related = [
-        [(Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in fact_checks[:MOST_PAGES])]
+        related_list(language, title, fact_checks[:MOST_PAGES])
         for title, fact_checks in phrases.related_groups(language, claim)
     ]
     return [_listed(check, pages), *related, [_nothing_more(check, claim)]]

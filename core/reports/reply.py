@@ -25,6 +25,7 @@ from tipline.core.reports.reply_lines import (
     plain_paragraphs,
     rated_publication,
     related_line,
+    related_list,
     source_line,
 )
 from tipline.core.reports.rich_text import Line, Reply, Span
@@ -76,7 +77,7 @@ def compose_reply(check: Check, room: Room = FULL) -> Reply:
         return Reply(paragraphs=(*first, *plain_paragraphs(check.explanation), *cautions))
     if only_warns(check):
         related = (
-            ((Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in held[: room.related]))
+            tuple(related_list(language, title, held[: room.related]))
             for title, held in phrases.related_groups(language, check)
             if room.related
         )
@@ -171,7 +172,7 @@ def _about_claim(check: Check, alike: tuple[Outcome, ...], heading: Line, room: 
     # Beside a question, other fact-checks would blur what the yes is to.
     for title, fact_checks in [] if question else _related_to(check, claim):
         if shown := fact_checks[:left]:
-            paragraphs.append([(Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in shown)])
+            paragraphs.append(related_list(language, title, shown))
             left -= len(shown)
     return paragraphs
 

@@ -1,5 +1,7 @@
 """The lines that replies have in common: a verdict, a source, a caution."""
 
+from collections.abc import Sequence
+
 from tipline.core.domain.caution import Caution
 from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.evidence import Evidence
@@ -58,6 +60,10 @@ def source_line(language: Language, page: CitedPage, with_stance: bool) -> Line:
 def related_line(language: Language, fact_check: FactCheck) -> Line:
     claim = shortened(fact_check.claim, RELATED_CLAIM_LIMIT) + phrases.country(language, fact_check)
     return (Span(text=f"• {claim} — {phrases.rating(language, fact_check)}. "), *_publication(language, fact_check))
+
+
+def related_list(language: Language, title: str, fact_checks: Sequence[FactCheck]) -> list[Line]:
+    return [(Span(text=f"{title}:", bold=True),), *(related_line(language, one) for one in fact_checks)]
 
 
 def rated_publication(language: Language, fact_check: FactCheck) -> Line:
