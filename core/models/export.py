@@ -14,6 +14,7 @@ from transformers import AutoModel, AutoModelForSequenceClassification, AutoToke
 
 from tipline.core.models.quantising import quantise
 from tipline.core.models.revisions import revision
+from tipline.core.models.shortcuts import finish_first_token_only, score_nearby_positions_only
 
 WORDS = "words"
 
@@ -24,6 +25,7 @@ class Pooled(torch.nn.Module):  # type: ignore[misc]
         self.model = SentenceTransformer(name, device="cpu", revision=revision(name)).float()
         self.tokenizer = self.model.tokenizer
         self.labels: list[str] = []
+        self.reads_first_token = any(getattr(step, "pooling_mode", None) == "cls" for step in self.model)
 
     def forward(self, input_ids: Any, attention_mask: Any, token_type_ids: Any) -> Any:
         vectors = self.model({"input_ids": input_ids, "attention_mask": attention_mask})["sentence_embedding"]
@@ -34,7 +36,7 @@ class Classifier(torch.nn.Module):  # type: ignore[misc]
     def __init__(self, name: str, layer: int | None = None) -> None:
         """If `layer` is given, `forward` also returns that layer's hidden states."""
         super().__init__()
-        self.layer = layer
+        self.layer, self.reads_first_token = layer, True
         self.model = AutoModelForSequenceClassification.from_pretrained(name, revision=revision(name)).float()
         self.tokenizer = AutoTokenizer.from_pretrained(name, revision=revision(name))
         self.labels = [label.lower() for _, label in sorted(self.model.config.id2label.items())]
@@ -61,7 +63,11 @@ def export(kind: str, name: str, folder: Path) -> None:
         _save(_traced(Pictured(name).eval(), {"pixels": torch.zeros(2, 3, 224, 224)}, {0: "batch"}, folder), folder)
         return
     network = (Pooled if kind == "embedder" else Classifier)(name).eval()
-    words, shape = _set_words_aside(network, folder)
+    transformer = next(one for one in network.modules() if isinstance(one, PreTrainedModel))
+    score_nearby_positions_only(transformer)
+    if network.reads_first_token:
+        finish_first_token_only(transformer)
+    words, shape = _set_words_aside(network, transformer.get_input_embeddings(), folder)
     # Two lengths, so that the traced graph keeps the padding mask.
     sample = network.tokenizer(["a short one", "and a somewhat longer sample"], padding=True, return_tensors="pt")
     inputs = {
@@ -77,13 +83,13 @@ def export(kind: str, name: str, folder: Path) -> None:
     (folder / "facts.json").write_text(json.dumps({"labels": network.labels, "pad_id": network.tokenizer.pad_token_id}))
 
 
-def _set_words_aside(network: Any, folder: Path) -> tuple[str, list[int]]:
-    """Moves the token embedding table to a file, and returns its parameter name and shape. The table is most of a
-    model, and exporting would make four copies of it."""
-    table = next(one for one in network.modules() if isinstance(one, PreTrainedModel)).get_input_embeddings()
-    vectors = table.weight.detach()
+def _set_words_aside(network: Any, table: Any, folder: Path) -> tuple[str, list[int]]:
+    """Moves the token embedding table to a file, in half precision, and returns its parameter name and shape. The table
+    is most of a model, and exporting would make four copies of it."""
+    vectors = table.weight.detach().half()
     vectors.numpy().tofile(folder / WORDS)
     table.weight = torch.nn.Parameter(vectors[: (table.padding_idx or 0) + 2].clone())
+    table.register_forward_hook(lambda _table, _ids, rows: rows.float())
     return next(name for name, one in network.named_parameters() if one is table.weight), list(vectors.shape)
 
 
