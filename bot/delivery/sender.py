@@ -119,10 +119,9 @@ class ReplySender:
     async def _erase_done(self) -> None:
         """In one transaction. Until then, each row keeps its chat's next reply waiting."""
         if done := list(self._done):
+            texts = [(one.outgoing, sent) for one, sent in done if sent and isinstance(one.outgoing, Text)]
             async with self._outbox.removing([delivery for delivery, _ in done]) as connection:
-                for delivery, sent in done:
-                    if sent and isinstance(delivery.outgoing, Text):
-                        await self._posts.record(connection, delivery.outgoing, sent)
+                await self._posts.record(connection, texts)
             del self._done[: len(done)]
 
     async def _postpone(self, delivery: Delivery, error: Exception, asked: float | None) -> None:

@@ -1,5 +1,6 @@
 """Messages that we have sent, so that one can be known when it is quoted, and a named one edited."""
 
+from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
 from sqlalchemy import delete, insert, select
@@ -19,21 +20,23 @@ class SentMessages:
         self._identity = identity
         self._retention = retention
 
-    async def record(self, connection: AsyncConnection, text: Text, sent: Address) -> None:
-        if not (text.about or text.post):
-            return
-        key = self._identity.message(sent)
-        await connection.execute(delete(posts).where(posts.c.key == key))
-        await connection.execute(
-            insert(posts).values(
-                key=key,
-                sender=self._identity.sender(sent),
-                name=self._name(text),
-                job_id=text.about,
-                sealed=self._identity.seal(sent) if text.post else None,
-                expires_at=datetime.now(UTC) + (self._retention if sent.kind == "group" else KEPT_OUTSIDE_GROUPS),
-            )
-        )
+    async def record(self, connection: AsyncConnection, sent: Iterable[tuple[Text, Address]]) -> None:
+        """In the caller's transaction. Each text comes with the address of the message that it became."""
+        now = datetime.now(UTC)
+        rows = {
+            self._identity.message(message): {
+                "sender": self._identity.sender(message),
+                "name": self._name(text),
+                "job_id": text.about,
+                "sealed": self._identity.seal(message) if text.post else None,
+                "expires_at": now + (self._retention if message.kind == "group" else KEPT_OUTSIDE_GROUPS),
+            }
+            for text, message in sent
+            if text.about or text.post
+        }
+        if rows:
+            await connection.execute(delete(posts).where(posts.c.key.in_(rows)))
+            await connection.execute(insert(posts), [row | {"key": key} for key, row in rows.items()])
 
     async def replaced_by(self, text: Text) -> Address | None:
         if text.post is None:
