@@ -1,5 +1,6 @@
 """The data, and installations made from it."""
 
+import gc
 import json
 import shutil
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
@@ -86,6 +87,8 @@ class Bench:
         settings = settings_of(folder)
         async with open_records(settings) as database, open_checker(settings, database, self.models) as checker:
             await checker.warm_up()
+            # As a worker does once it has loaded.
+            gc.freeze()
             yield checker
 
     async def known_tweets(self, count: int) -> list[str]:

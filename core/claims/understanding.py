@@ -1,6 +1,7 @@
 """What a claim says, as far as rules and the fitted traits can tell."""
 
 from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Literal
 
 from tipline.core.claims.attitude import denies_a_clause, unwrap
@@ -19,8 +20,9 @@ RULE_FROM = 0.6
 TOPIC_FROM = 0.75
 
 
+@lru_cache(maxsize=32)
 def understand(text: str, language: Language | None = None) -> Claim:
-    """`language` is the text's, if the caller knows it."""
+    """`language` is the text's, if the caller knows it. Several steps of one check ask about the same texts."""
     detected = detect(text) if language in (None, "si") else None
     language = language or (detected.language if detected else "en")
     romanised = bool(detected and (detected.romanised or (language == "si" and not any(map(is_sinhala, text)))))

@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
-from sqlalchemy import false, null, select, union_all
+from sqlalchemy import bindparam, false, null, select, union_all
 
 from tipline.core.archive.keys import url_key
 from tipline.core.archive.tables import entries
@@ -11,6 +11,14 @@ from tipline.core.domain.entries import FactCheck
 from tipline.core.matching.desk_verdicts import DeskVerdict
 from tipline.core.matching.tables import desk_verdicts, rulings
 from tipline.core.storage.database import Database
+
+_RULINGS = union_all(
+    select(rulings.c.url, rulings.c.holds, desk_verdicts.c.body.label("ours"), entries.c.body.label("theirs"))
+    .outerjoin(desk_verdicts, desk_verdicts.c.url == rulings.c.url)
+    .outerjoin(entries, (entries.c.kind == FactCheck.kind) & (entries.c.url == rulings.c.url))
+    .where(rulings.c.key == bindparam("key")),
+    select(desk_verdicts.c.url, false(), null(), null()).where(desk_verdicts.c.archived < desk_verdicts.c.revision),
+)
 
 
 @dataclass(frozen=True)
@@ -28,18 +36,8 @@ class DeskRulings:
         self._database = database
 
     async def on(self, key: str) -> DeskRuling:
-        archived = (entries.c.kind == FactCheck.kind) & (entries.c.url == rulings.c.url)
-        own = (
-            select(rulings.c.url, rulings.c.holds, desk_verdicts.c.body.label("ours"), entries.c.body.label("theirs"))
-            .outerjoin(desk_verdicts, desk_verdicts.c.url == rulings.c.url)
-            .outerjoin(entries, archived)
-            .where(rulings.c.key == key)
-        )
-        outdated = select(desk_verdicts.c.url, false(), null(), null()).where(
-            desk_verdicts.c.archived < desk_verdicts.c.revision
-        )
         async with self._database.reading() as connection:
-            rows = (await connection.execute(union_all(own, outdated))).all()
+            rows = (await connection.execute(_RULINGS, {"key": key})).all()
         barred, held = (
             frozenset(row.url for row in rows if not row.holds),
             next((row for row in rows if row.holds), None),

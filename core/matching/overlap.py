@@ -45,9 +45,10 @@ def _weighed_grams(word: str) -> Weights:
 
 
 @lru_cache(1024)
-def stored_wording(text: str) -> TermWeights:
-    """For the archive's texts, which come up again and again. A user's text is not kept in memory."""
-    return wording(text, romanised=detect(text).romanised)
+def stored_wording(text: str, *, sounds: bool) -> TermWeights:
+    """For the archive's texts, which come up again and again. A user's text is not kept in memory. Only a Sinhala
+    message needs `sounds`, for which the text's language must first be detected."""
+    return wording(text, romanised=sounds and detect(text).romanised)
 
 
 def wording(text: str, *, romanised: bool = False) -> TermWeights:

@@ -47,7 +47,7 @@ def nearest_wording(query: MatchQuery, wordings: Sequence[Part]) -> Part:
         meaning = _cosine(query.probes[0].multilingual, part.multilingual)
         if not _in_language(part.text, query):
             return meaning
-        sounds = cosine(query.sounds, stored_wording(part.text).sounds) if query.sounds else 0
+        sounds = cosine(query.sounds, stored_wording(part.text, sounds=True).sounds) if query.sounds else 0
         return meaning + OWN_LANGUAGE + SOUNDS * sounds
 
     return max(wordings, key=nearness)
@@ -56,7 +56,8 @@ def nearest_wording(query: MatchQuery, wordings: Sequence[Part]) -> Part:
 def likeness(query: MatchQuery, pool: Sequence[Candidate], twins: Matrix) -> list[Signals]:
     """The cheap signals, for every candidate."""
     asked = [wording(probe.text, romanised=probe.romanised) for probe in query.probes]
-    held = [[stored_wording(part.text) for part in candidate.parts] for candidate in pool]
+    sounds = bool(asked[0].sounds)
+    held = [[stored_wording(part.text, sounds=sounds) for part in candidate.parts] for candidate in pool]
     distinct = {
         kind: Distinctness({piece for part in parts for piece in getattr(part, kind)} for parts in held)
         for kind in ("stems", "pairs", "grams", "sounds")

@@ -42,7 +42,11 @@ def sqlite_engine(address: URL, busy_seconds: int) -> AsyncEngine:
 
     @event.listens_for(engine.sync_engine, "begin")
     def begin(connection: Connection) -> None:
-        connection.exec_driver_sql("BEGIN IMMEDIATE" if connection.get_execution_options().get("writing") else "BEGIN")
+        if connection.get_execution_options().get("writing"):
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+        else:
+            # One trip to the driver's thread, where a statement takes three.
+            connection.connection.run_async(lambda driver: driver.execute_fetchall("BEGIN"))
 
     return engine
 

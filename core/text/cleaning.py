@@ -34,8 +34,10 @@ _EMOJI = regex.compile(r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional
 _MARKUP = regex.compile(r"(?<!\d)\*+|\*+(?!\d)|`+|~+(?!\d)|(?<![^\W_])_+|_+(?![^\W_])|\|\||^(?:> |#+ |- )", regex.M)
 _TAG = regex.compile(r"(?<![\w&])[#@](?=\d*\p{L})(\w+)")
 _TAG_JOINT = regex.compile(r"_|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
+_PIECE = regex.compile(r"\S+")
 _LINE = regex.compile(r"[^\n]*\n|[^\n]+")
 _MAY_BE_GARBLED = regex.compile(r"[^\n -~]|&")
+_SPACES = regex.compile(r"[^\S\n]{2,}|[^\S\n ]")
 _PAUSE = "\x1f"
 _CLAUSE = regex.compile(rf"[^.,;:!?\n{_PAUSE}]+[.,;:!?]*")
 
@@ -74,11 +76,13 @@ def _plain_letters(text: str) -> str:
 
 
 def _single_spaced(text: str) -> str:
-    return regex.sub(r"[^\S\n]+", " ", text)
+    return _SPACES.sub(" ", text)
 
 
+@lru_cache(maxsize=512)
 def _decoded(line: str) -> str:
-    """ftfy works line by line too, and is slow to find that a line of plain ASCII needs nothing."""
+    """ftfy works line by line too, and is slow to find that a line of plain ASCII needs nothing. Copies of a rumour
+    share most of their lines."""
     line = in_unicode(line)
     return ftfy.fix_text(line, unescape_html=True) if _MAY_BE_GARBLED.search(line) else line
 
@@ -102,7 +106,7 @@ def _is_filler(clause: str) -> bool:
 
 def _once(text: str) -> str:
     """Drops the copies of a text, or of a line, that was pasted several times over."""
-    pieces = list(regex.finditer(r"\S+", text))
+    pieces = list(_PIECE.finditer(text))
     found = [piece[0] for piece in pieces]
     for size in range(3, len(found) // 2 + 1):
         if found[size : size + 3] == found[:3] and found[size : 2 * size] == found[:size]:
@@ -114,9 +118,9 @@ def _once(text: str) -> str:
     seen: set[str] = set()
     lines = []
     for line in text.split("\n"):
-        if fold(line) not in seen or len(line.split()) < 4:
+        if (folded := fold(line)) not in seen or len(line.split()) < 4:
             lines.append(line)
-        seen.add(fold(line))
+        seen.add(folded)
     return "\n".join(lines)
 
 

@@ -19,8 +19,9 @@ _PLAIN_WORD = regex.compile(r"[¿¡(\"“]?(\p{L}{3,})[.,:;!?)\"”]*")
 
 def in_unicode(line: str) -> str:
     """The line converted, if that makes Sinhala words of it. Links and English or Spanish words stay."""
-    unknown = [typed for typed in _TYPED.findall(line) if not _is_known(typed)]
-    if 2 * sum(map(len, unknown)) <= sum(map(len, _TYPED.findall(line))):
+    pieces = _TYPED.findall(line)
+    unknown = [typed for typed in pieces if not _is_known(typed)]
+    if 2 * sum(map(len, unknown)) <= sum(map(len, pieces)):
         return line
     found = [word for word in words(_converter().convert(" ".join(unknown))) if not word.isascii()]
     listed = sum(len(word) for word in found if len(word) > 2 and word in sinhala_frequencies())

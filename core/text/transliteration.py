@@ -40,6 +40,7 @@ _TO_LATIN = str.maketrans(
 )
 _OTHER_LETTERS = str.maketrans({"v": "w", "q": "k", "z": "s", "x": "ks"})
 _SYLLABLE = regex.compile(r"(?:(ch|[ts]h|[kgdbp]h?|[^aeiou])(aa|ee|oo|[aeiou])?|(aa|ae|ee|oo|[aeiou]))")
+_DOUBLED_OR_ASPIRATED = regex.compile(r"([aiu])\K\1|(?<=[sdkgbp])h")
 _LATIN_WORD = regex.compile(r"(?<![\w@/])[A-Za-z]+(?![\w/])")
 _HEARSAY = regex.compile(r"([\u0d80-\u0dff\u200d]{3,})ලු(?![\u0d80-\u0dff])")
 
@@ -77,6 +78,8 @@ def _likeliest(word: str) -> tuple[float, str]:
     """A listed word and its chance, or no word."""
     typed, best = _plain(word), (UNLISTED, "")
     for spelling, share in _words().get(skeleton(word), {}).items():
+        if share < best[0]:
+            continue
         latin = spelling.translate(_TO_LATIN).replace("a<", "")
         # People type ඇ as "a" or as "e", and the vowel that a bare consonant carries too.
         readings = {_plain(latin.replace("ae", vowel)) for vowel in "ae"}
@@ -93,7 +96,7 @@ def _distance(typed: str, latin: str) -> int:
 
 def _plain(latin: str) -> str:
     latin = latin.translate(_OTHER_LETTERS).replace("ee", "i").replace("oo", "u").replace("ae", "e")
-    return regex.sub(r"([aiu])\1|(?<=[sdkgbp])h", r"\1", latin).replace("yi", "i")
+    return _DOUBLED_OR_ASPIRATED.sub("", latin).replace("yi", "i")
 
 
 def _sounded_out(word: str) -> str:
