@@ -38,6 +38,7 @@ def isolated(monkeypatch, tmp_path):
 
 def pytest_addoption(parser):
     parser.addoption("--postgresql", action="store_true", help="give the `database` fixture PostgreSQL, not SQLite")
+    parser.addoption("--messages", type=int, default=300, help="how many the fault test sends")
     parser.addoption("--quick", action="store_true", help="leave out tests that need a model, server or browser")
 
 

@@ -6,9 +6,9 @@ import inspect
 PATIENCE_SECONDS = 180
 
 
-async def eventually(condition):
+async def eventually(condition, patience=PATIENCE_SECONDS):
     """Returns the first value of `condition` that is true."""
-    async with asyncio.timeout(PATIENCE_SECONDS):
+    async with asyncio.timeout(patience):
         while True:
             value = condition()
             if value := await value if inspect.isawaitable(value) else value:

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
 from tipline.core.errors import TiplineError
+from tipline.core.models.device import has_torch
 from tipline.core.models.prepared import preparing
 from tipline.core.models.revisions import REVISIONS
 
@@ -26,6 +27,7 @@ BATCH = 8
 RETRY_SECONDS = 3600
 """Learning that the weights are missing takes seconds, so every process remembers it for this long."""
 CROP = 512
+NOT_INSTALLED = "A light install has no CLIP or FraudNet; delete .venv, and run `scripts/setup`."
 
 
 class ClipUnavailable(TiplineError):
@@ -50,6 +52,8 @@ class Clip:
         self._loading = threading.Lock()
         self._loaded: _LoadedClip | None = None
         self._problem = "CLIP is switched off by TIPLINE_CLIP_WEIGHTS." if weights == "off" else None
+        if not has_torch():
+            self._problem = NOT_INSTALLED
 
     def available(self) -> bool:
         """The first call blocks while the model loads; later ones answer at once."""

@@ -48,6 +48,11 @@ class Listener:
         self._busy = threading.Lock()
         self._loaded: dict[str, Whisper] = {}
 
+    def load(self) -> None:
+        """Loads every model now, instead of on first use."""
+        for name in filter(None, (self._model, self._sinhala_model)):
+            self._load(name)
+
     def hear(self, data: bytes) -> Heard:
         """Transcribes an audio or video file. Blocks for seconds."""
         voice = _voice(samples(data))

@@ -15,6 +15,7 @@ from filelock import FileLock, Timeout
 
 from tipline.core.errors import TiplineError
 from tipline.core.failures import cause_of, is_disk_full
+from tipline.core.models.device import has_torch
 
 log = logging.getLogger(__name__)
 
@@ -97,6 +98,8 @@ def _convert(name: str, converter: Sequence[str], draft: Path) -> None:
     """Keeps no download once it is converted, unless the machine's own hub cache held it already."""
     from huggingface_hub.constants import HF_HUB_CACHE
 
+    if not has_torch():
+        raise TiplineError(f"A light install cannot make the model {name}; run `scripts/setup light` again.")
     # Beside the draft, so that an interrupted download is resumed.
     download = draft.with_suffix(".download")
     is_held = (Path(HF_HUB_CACHE) / f"models--{name.replace('/', '--')}").exists()

@@ -9,6 +9,7 @@ import subprocess
 import time
 from collections import Counter
 from contextlib import AsyncExitStack, asynccontextmanager
+from math import ceil
 
 import pytest
 from aiohttp import ClientError
@@ -19,11 +20,11 @@ from tests.stand_ins.faults import Silence
 from tests.stand_ins.telegram import TOKEN, telegram_stand_in
 from tests.stand_ins.twilio import AUTH_TOKEN, Refusal, twilio_stand_in
 from tests.tipline.running import tipline
-from tests.waiting import eventually
+from tests.waiting import PATIENCE_SECONDS, eventually
 from tipline.bot.conversation.notices import phrase
 from tipline.core.storage.database import open_database
 
-PEOPLE_A_CHANNEL, WAVES = 50, 3
+WAVES = 3
 PLACES = ("Freedonia", "Ruritania", "Elbonia", "Genovia")
 DEEDS = ("sold its {} boats to a circus", "painted {} bridges purple", "hired {} penguins")
 # Past the ten seconds for which the bot waits for an answer.
@@ -44,6 +45,7 @@ class Installation:
         twilio.bot_url, self._socket = f"http://127.0.0.1:{port}", folder / "r.sock"
         self._shared = {"TIPLINE_REDIS_URL": f"unix://{self._socket}"}
         self._own = {"bot": telegram.settings | twilio.settings | {"TIPLINE_PORT": str(port)}}
+        self._own["bot"]["TIPLINE_DAILY_MESSAGES"] = "1000000"
 
     async def start(self, *command):
         settings = self._shared | self._own.get(command[0], {})
@@ -100,13 +102,15 @@ async def accepted(person, form):
         return False
 
 
-async def test_three_hundred_messages_survive(world, record_property):
+async def test_no_message_is_lost(world, record_property, pytestconfig):
     installation, telegram, twilio = world
-    on_telegram = [telegram.person() for _ in range(PEOPLE_A_CHANNEL)]
-    on_whatsapp = [twilio.person(hidden_number=number % 10 == 0) for number in range(PEOPLE_A_CHANNEL)]
+    a_channel = ceil(pytestconfig.getoption("--messages") / WAVES / 2)
+    early, patience = a_channel * 3 // 5, PATIENCE_SECONDS + a_channel // 2
+    on_telegram = [telegram.person() for _ in range(a_channel)]
+    on_whatsapp = [twilio.person(hidden_number=number % 10 == 0) for number in range(a_channel)]
     everyone, home = [*on_telegram, *on_whatsapp], installation.folder / "home"
 
-    async def send(wave, numbers=range(PEOPLE_A_CHANNEL)):
+    async def send(wave, numbers=range(a_channel)):
         for number in numbers:
             (text, _), one, other = rumour(number, wave), on_telegram[number], on_whatsapp[number]
             message, form = one.forward(text), other.form(text, Forwarded="true")
@@ -115,14 +119,14 @@ async def test_three_hundred_messages_survive(world, record_property):
                 redeliveries.append((message, other, form))
 
     def answered(count):
-        return eventually(lambda: sum(len(verdicts(person)) for person in everyone) >= count)
+        return eventually(lambda: sum(len(verdicts(person)) for person in everyone) >= count, patience)
 
     @asynccontextmanager
     async def resuming(killed, wave, people):
         """Records the time from a kill to the first verdict on a message that was sent after it."""
         started, theirs = time.monotonic(), {rumour(number, wave)[1] for number in range(len(PLACES))}
         yield
-        await eventually(lambda: any(theirs & verdicts(person).keys() for person in people))
+        await eventually(lambda: any(theirs & verdicts(person).keys() for person in people), patience)
         record_property(f"seconds to resume after the {killed}", round(time.monotonic() - started, 1))
 
     row = '{{"claim": "{}", "rating": "False", "publisher": "Desk", "url": "https://checks.example/{}"}}\n'
@@ -146,12 +150,12 @@ async def test_three_hundred_messages_survive(world, record_property):
         installation.redis.kill()
         await installation.redis.wait()
         await installation.start_redis()
-        await send(2, range(30))
-    async with resuming("bot", 2, [*on_telegram[30:], *on_whatsapp[30:]]):
+        await send(2, range(early))
+    async with resuming("bot", 2, [*on_telegram[early:], *on_whatsapp[early:]]):
         await installation.kill("bot")
         await installation.start("bot")
-        await send(2, range(30, PEOPLE_A_CHANNEL))
-    await answered(300)
+        await send(2, range(early, a_channel))
+    await answered(len(everyone) * WAVES)
     for message, person, form in redeliveries:
         telegram.deliver(message=message)
         assert await accepted(person, form)
@@ -161,11 +165,11 @@ async def test_three_hundred_messages_survive(world, record_property):
         async def all_done():
             return not telegram.unconfirmed and not twilio.deliveries and await settled(database)
 
-        await eventually(all_done)
+        await eventually(all_done, patience)
     assert [await installation.running[name].stop() for name in ("bot", "worker")] == [0, 0]
 
     for number, person in enumerate(everyone):
-        assert set(verdicts(person)) == {rumour(number % PEOPLE_A_CHANNEL, wave)[1] for wave in range(WAVES)}
+        assert set(verdicts(person)) == {rumour(number % a_channel, wave)[1] for wave in range(WAVES)}
         linked = phrase("en", "report_link")
         assert sum(bool(one.document) or one.text.startswith(linked) for one in person.received) >= WAVES
     logs = "".join(run.out + run.err for run in installation.runs)

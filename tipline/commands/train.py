@@ -19,9 +19,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 async def run(arguments: argparse.Namespace) -> None:
     from tipline.assembly.media import fraudnet_weights, load_clip
+    from tipline.core.image_verification.clip import NOT_INSTALLED
     from tipline.core.image_verification.fraudnet.examples import read_examples
+    from tipline.core.models.device import has_torch
     from tipline.settings import Settings
 
+    if not has_torch():
+        raise TiplineError(NOT_INSTALLED)
     settings = Settings.load()
     clip = load_clip(settings)
     examples = read_examples(arguments.file, clip)

@@ -23,7 +23,7 @@ from tipline.assembly.sources import load_sources
 from tipline.assembly.statistics import StatisticsSettings
 from tipline.assembly.web_search import load_rows
 from tipline.core.errors import TiplineError
-from tipline.core.models.device import driver_sees_gpu, gpu
+from tipline.core.models.device import driver_sees_gpu, gpu, has_torch
 from tipline.core.models.prepared import model_folder
 from tipline.core.statistics.indicators import load_indicators
 from tipline.operations.doctor.advice import Advice
@@ -90,7 +90,8 @@ async def models(settings: Settings) -> str:
     fitted_for(settings, own.multilingual.name)
     networks = [one.network for one in (own.multilingual, own.english, own.nli, own.reranker)]
     if not gpu() and (absent := [one for one in networks if not model_folder(one.name, settings.cache).exists()]):
-        raise Advice(f"{len(absent)} of {len(networks)} are not here yet; a worker downloads them when it starts.")
+        remedy = "a worker downloads them when it starts" if has_torch() else "run `scripts/setup light` again"
+        raise Advice(f"{len(absent)} of {len(networks)} are not here yet; {remedy}.")
     for network in networks:
         try:
             await asyncio.to_thread(network.run, ["A trial."])
@@ -99,7 +100,7 @@ async def models(settings: Settings) -> str:
         except Exception as error:  # ONNX Runtime and the tokenizers raise nothing narrower.
             folder = model_folder(network.name, settings.cache)
             raise TiplineError(f"{network.name} does not run; delete {folder} to have it made again.") from error
-    if driver_sees_gpu() and not gpu():
+    if has_torch() and driver_sees_gpu() and not gpu():
         raise Advice("They run on the CPU, since this build of torch cannot use the GPU; update the NVIDIA driver.")
     return f"They run on the {'GPU' if gpu() else 'CPU'}."
 
