@@ -7,13 +7,14 @@ from hashlib import sha256
 from typing import Any
 from uuid import uuid4
 
-from sqlalchemy import ColumnElement, Row, bindparam, delete, exists, func, insert, select, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, insert, select, update
 from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.core.domain.check import Check
 from tipline.core.domain.message import Attachment, Message
 from tipline.core.jobs.job import Job, Lane, Order, Stage
 from tipline.core.jobs.repeats import message_key, repeated
+from tipline.core.jobs.rows import checked_columns, entering, finish, halted, has_report, job_of, over, report_id_of
 from tipline.core.jobs.tables import attachments, jobs, reports
 from tipline.core.jobs.turns import due_jobs, within_senders_share
 from tipline.core.storage.database import Database
@@ -42,14 +43,14 @@ class Jobs:
     async def add_all(self, connection: AsyncConnection, orders: Sequence[Order]) -> list[str]:
         """In the caller's transaction."""
         known = [(order.work, order.wants_report) for order in orders if isinstance(order.work, Check)]
-        checked, rows, files = iter(await _checked(connection, known)), [], []
+        checked, rows, files = iter(await checked_columns(connection, known)), [], []
         for order in orders:
             row = _BLANK | {name: getattr(order, name) for name in _OPTIONS}
             row |= {"id": uuid4().hex, "added_at": datetime.now(UTC)}
             if isinstance(work := order.work, Check):
                 row |= next(checked)
             else:
-                row |= _entering(Stage.MATCH) | {"text": work.text, "language": work.language}
+                row |= entering(Stage.MATCH) | {"text": work.text, "language": work.language}
                 row |= {"turn_key": order.turn_key}
                 row |= {"usual_language": work.usual_language, "country": work.country, "alike": _alike(order, work)}
                 files += [asdict(one) | {"job_id": row["id"], "number": at} for at, one in enumerate(work.attachments)]
@@ -63,19 +64,19 @@ class Jobs:
         async with self._database.reading() as connection:
             row = (await connection.execute(select(jobs).where(jobs.c.id == job_id))).first()
             if row is None or row.text is None:
-                return _job(row) if row else None
+                return job_of(row) if row else None
             own = select(attachments).where(attachments.c.job_id == job_id).order_by(attachments.c.number)
             files = tuple(
                 Attachment(one.kind, one.data, one.problem, one.words, one.speech_problem)
                 for one in await connection.execute(own)
             )
-        return _job(row, Message(row.text, row.language, files, row.usual_language or "en", row.country))
+        return job_of(row, Message(row.text, row.language, files, row.usual_language or "en", row.country))
 
     async def due(self) -> list[Job]:
         """New stages, lapsed leases, and queued stages that Redis may have lost, without messages or checks."""
         async with self._database.reading() as connection:
             rows = await connection.execute(due_jobs(), {"now": datetime.now(UTC)})
-            return [_job(row, with_check=False) for row in rows]
+            return [job_of(row, with_check=False) for row in rows]
 
     async def keep_in_line(self, tickets: list[str]) -> None:
         waiting = (jobs.c.due_at <= datetime.now(UTC), jobs.c.ticket.in_(tickets), ~jobs.c.running)
@@ -114,17 +115,17 @@ class Jobs:
 
     async def send_to_lane(self, job: Job, lane: Lane) -> None:
         """Within the match stage."""
-        await self._change(_entering(Stage.MATCH) | {"lane": lane}, *_holding(job))
+        await self._change(entering(Stage.MATCH) | {"lane": lane}, *_holding(job))
 
     async def store_transcript(self, job: Job, number: int, heard: Attachment) -> None:
         """Keeps what was heard in the job's attachment `number`, and sends the job back to the match lane."""
         own = update(attachments).where(attachments.c.job_id == job.id, attachments.c.number == number)
         async with self._database.writing() as connection:
             await connection.execute(own.values(words=heard.words, speech_problem=heard.speech_problem))
-            await connection.execute(update(jobs).where(*_holding(job)).values(_entering(Stage.MATCH)))
+            await connection.execute(update(jobs).where(*_holding(job)).values(entering(Stage.MATCH)))
 
     async def send_to_research(self, job: Job, handover: str | None = None) -> None:
-        await self._change(_entering(Stage.RESEARCH) | {"handover": handover}, *_at_stage(job))
+        await self._change(entering(Stage.RESEARCH) | {"handover": handover}, *_at_stage(job))
 
     async def store_check(self, job: Job, check: Check) -> None:
         """Those who sent the same message meanwhile get it as a repeat."""
@@ -132,22 +133,22 @@ class Jobs:
             row = (await connection.execute(select(jobs.c.alike).where(*_at_stage(job)))).first()
             if row is None:
                 return
-            await _finish(connection, jobs.c.id == job.id, check, job.wants_report)
+            await finish(connection, jobs.c.id == job.id, check, job.wants_report)
             if row.alike and await connection.scalar(select(exists().where(jobs.c.alike == row.alike))):
-                await _finish(connection, jobs.c.alike == row.alike, repeated(check), True)
+                await finish(connection, jobs.c.alike == row.alike, repeated(check), True)
 
     async def store_report(self, job: Job, check: Check, pdf: bytes) -> None:
-        report_id = _report_id(check)
+        report_id = report_id_of(check)
         async with self._database.writing() as connection:
-            if not await _has_report(connection, report_id):
+            if not await has_report(connection, report_id):
                 await connection.execute(insert(reports).values(id=report_id, pdf=pdf, remakeable=True))
             finished = update(jobs).where(*_awaiting(job, report_id))
-            await connection.execute(finished.values(_over() | {"report_id": report_id}))
+            await connection.execute(finished.values(over() | {"report_id": report_id}))
 
     async def reuse_report(self, job: Job, check: Check) -> bool:
-        report_id = _report_id(check)
+        report_id = report_id_of(check)
         made = exists().where(reports.c.id == report_id)
-        return await self._change(_over() | {"report_id": report_id}, *_awaiting(job, report_id), made)
+        return await self._change(over() | {"report_id": report_id}, *_awaiting(job, report_id), made)
 
     async def report(self, report_id: str) -> bytes | None:
         async with self._database.reading() as connection:
@@ -166,34 +167,34 @@ class Jobs:
         async with self._database.writing() as connection:
             if row := (await connection.execute(lapsed)).first():
                 ending = jobs.c.alike == row.alike if row.alike else jobs.c.id == job.id
-                await connection.execute(update(jobs).where(ending).values(_halted()))
+                await connection.execute(update(jobs).where(ending).values(halted()))
         return row is not None
 
     async def halt(self, connection: AsyncConnection, job_id: str) -> bool:
         """In the caller's transaction, as are the next three. False if it was over already."""
         still_open = update(jobs).where(jobs.c.id == job_id, jobs.c.stage != Stage.OVER)
-        return (await connection.execute(still_open.values(_halted()))).rowcount > 0
+        return (await connection.execute(still_open.values(halted()))).rowcount > 0
 
     async def resume(self, connection: AsyncConnection, job_id: str) -> bool:
         """From the stage at which it stopped. False if it did not stop, or its message has been erased."""
         has_work = jobs.c.text.is_not(None) | jobs.c.result.is_not(None)
         stopped = update(jobs).where(jobs.c.id == job_id, jobs.c.failed_stage.is_not(None), has_work)
-        again = _entering(Stage.MATCH) | {"stage": jobs.c.failed_stage, "failed_stage": None, "finished_at": None}
+        again = entering(Stage.MATCH) | {"stage": jobs.c.failed_stage, "failed_stage": None, "finished_at": None}
         again |= {"lane": jobs.c.lane}
         return (await connection.execute(stopped.values(again))).rowcount > 0
 
     async def host(self, connection: AsyncConnection, pdf: bytes) -> str:
         """A job with a PDF and no check, so that a digest travels as a report does."""
         report_id, flags = sha256(pdf).hexdigest(), dict.fromkeys(("match_only", "offline", "wants_report"), False)
-        if not await _has_report(connection, report_id):
+        if not await has_report(connection, report_id):
             await connection.execute(insert(reports).values(id=report_id, pdf=pdf))
         job_id = uuid4().hex
-        await connection.execute(insert(jobs).values(_over() | flags | {"id": job_id, "report_id": report_id}))
+        await connection.execute(insert(jobs).values(over() | flags | {"id": job_id, "report_id": report_id}))
         return job_id
 
     async def replace_report(self, connection: AsyncConnection, check: Check, held: str | None, pdf: bytes) -> None:
         """For every job that holds the report `held`. With none, for those with this check that get one later."""
-        report_id = held or _report_id(check)
+        report_id = held or report_id_of(check)
         await connection.execute(delete(reports).where(reports.c.id == report_id))
         await connection.execute(insert(reports).values(id=report_id, pdf=pdf))
 
@@ -228,68 +229,3 @@ def _at_stage(job: Job) -> tuple[ColumnElement[bool], ...]:
 
 def _holding(job: Job) -> tuple[ColumnElement[bool], ...]:
     return *_at_stage(job), jobs.c.lane == job.lane, jobs.c.ticket == job.ticket
-
-
-def _entering(stage: Stage) -> dict[str, Any]:
-    fresh = {"attempts": 0, "ticket": None, "running": False, "handover": None}
-    lane = Lane.RESEARCH if stage == Stage.RESEARCH else Lane.MATCH
-    return fresh | {"stage": stage, "lane": lane, "due_at": datetime.now(UTC)}
-
-
-def _over() -> dict[str, Any]:
-    erased = dict.fromkeys(("text", "alike", "turn_key", "due_at"))
-    return _entering(Stage.OVER) | erased | {"finished_at": datetime.now(UTC)}
-
-
-def _halted() -> dict[str, Any]:
-    return _over() | {"text": jobs.c.text, "failed_stage": jobs.c.stage, "lane": jobs.c.lane, "report_id": None}
-
-
-async def _finish(connection: AsyncConnection, which: ColumnElement[bool], check: Check, wants_report: bool) -> None:
-    (values,) = await _checked(connection, [(check, wants_report)])
-    await connection.execute(delete(attachments).where(attachments.c.job_id.in_(select(jobs.c.id).where(which))))
-    await connection.execute(update(jobs).where(which).values(values))
-
-
-async def _checked(connection: AsyncConnection, checks: Sequence[tuple[Check, bool]]) -> list[dict[str, Any]]:
-    """The columns of a job with each check, given whether it wants a report. Repeats are often one object."""
-    results = {key: check.model_dump_json() for key, check in {id(check): check for check, _ in checks}.items()}
-    reported = {id(check): check for check, wanted in checks if wanted and check.has_report}
-    report_ids = {key: _report_id(check) for key, check in reported.items()}
-    held = select(reports.c.id).where(reports.c.id.in_({*report_ids.values()}))
-    made = set(await connection.scalars(held)) if report_ids else set()
-    columns = []
-    for check, wanted in checks:
-        report_id = report_ids.get(id(check)) if wanted else None
-        stage = _entering(Stage.REPORT) | {"alike": report_id} if report_id and report_id not in made else _over()
-        columns.append(stage | {"text": None, "turn_key": None, "result": results[id(check)], "report_id": report_id})
-    return columns
-
-
-async def _has_report(connection: AsyncConnection, report_id: str) -> bool:
-    return bool(await connection.scalar(select(exists().where(reports.c.id == report_id))))
-
-
-def _report_id(check: Check) -> str:
-    """The same for every repeat of a check, so that a viral message's PDF is made and stored once."""
-    return sha256(check.content().encode()).hexdigest()
-
-
-def _job(row: Row[Any], message: Message | None = None, *, with_check: bool = True) -> Job:
-    return Job(
-        id=row.id,
-        stage=Stage(row.stage),
-        lane=Lane(row.lane),
-        message=message,
-        match_only=row.match_only,
-        offline=row.offline,
-        wants_report=row.wants_report,
-        priority=row.priority,
-        background=row.background,
-        attempts=row.attempts,
-        ticket=row.ticket,
-        running=row.running,
-        check=Check.model_validate_json(row.result) if with_check and row.result else None,
-        report_id=row.report_id,
-        handover=row.handover,
-    )
