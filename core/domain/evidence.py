@@ -3,6 +3,8 @@
 import datetime
 from enum import StrEnum
 
+from pydantic import Field
+
 from tipline.core.domain.entries import Tier
 from tipline.core.value import Value
 
@@ -36,4 +38,6 @@ class Evidence(Value):
     date: datetime.date | None = None
     verbatim: bool = True
     """False where `quote` is our wording (a figure from a table, a restated claim): show it without quotation marks."""
+    quotes_claim: bool = Field(default=False, exclude_if=lambda given: not given)
+    """`quote` is the rumour that the page checks, since nothing else of the page is held."""
     chart: Chart | None = None

@@ -14,7 +14,7 @@ from tipline.core.domain.verdict import OPPOSITE, Verdict
 from tipline.core.matching.desk_verdicts import quoted, with_desks_reason
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Neighbour, Relation
-from tipline.core.reports.notes import with_note
+from tipline.core.reports.notes import library_wording, with_note
 from tipline.core.reports.phrases import NAME_LIMIT, dated, verdict_word
 from tipline.core.text.catalogues import say
 from tipline.core.text.countries import country_name
@@ -45,7 +45,8 @@ def reuse_verdict(matching: Matching, language: Language, today: datetime.date) 
         reason = f"match.denial.{_lent(first)}"
     else:
         reason = f"match.{'media' if first.checked.about_media else 'same'}.{fact_check.verdict}"
-    explanation = say(language, reason, publisher=_name(fact_check), claim=quoted(fact_check.claim))
+    checked = library_wording(language, fact_check) or fact_check.claim
+    explanation = say(language, reason, publisher=_name(fact_check), claim=quoted(checked))
     if other := next((one for one in lenders if _lent(one) != _lent(first)), None):
         lenders.insert(1, other)
         explanation += " " + say(language, "match.also", finding=_finding(language, other.fact_check))
@@ -165,6 +166,7 @@ def _evidence(fact_check: FactCheck, verdict: Verdict | None) -> Evidence:
         title=fact_check.title,
         date=fact_check.date,
         verbatim=not ours,
+        quotes_claim=not (fact_check.summary or fact_check.title),
     )
 
 

@@ -131,7 +131,7 @@ async def _preview(settings: Settings, intake: Ingestion) -> dict[str, int]:
 def _list_unmapped(unmapped: Counter[str], most: int) -> None:
     if not unmapped:
         return
-    print("These ratings are unknown, so their fact-checks lend no verdict. Map them in TIPLINE_RATINGS_FILE:")
+    print("These ratings are unknown, so they lend no verdict. Map them at the desk, or in TIPLINE_RATINGS_FILE:")
     for words, count in unmapped.most_common(most):
         print(f"{count:>7,}  {shown(words)}")
     if len(unmapped) > most:

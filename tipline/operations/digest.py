@@ -27,11 +27,8 @@ async def write_digest(settings: Settings, folder: Path, until: date | None, lan
     week, public_url = WeekSettings.load(), WebSettings.load().public_url
     async with open_records(settings) as database:
         await _finish_grouping(settings, database)
-        end = (
-            datetime.combine(until + timedelta(days=1), time(), week.time_zone)
-            if until
-            else datetime.now(week.time_zone)
-        )
+        last_day = until or datetime.now(week.time_zone).date()
+        end = datetime.combine(last_day + timedelta(days=1), time(), week.time_zone)
         digest = await read_week(database, end, mailed=False)
     files = files_of(
         digest, for_desk(digest, language, week.desk_name, public_url and f"{public_url.rstrip('/')}/desk")

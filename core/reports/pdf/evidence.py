@@ -47,9 +47,9 @@ def _about_claim(language: Language, claim: Outcome) -> list[Flowable]:
 def _source(language: Language, number: int, source: Evidence, *, verdict_reused: bool) -> Flowable:
     colour = theme.STANCE_COLOURS[source.stance]
     quote = shortened(source.quote, QUOTE_LIMIT)
-    if source.verbatim and quote:
+    if source.verbatim and quote and not source.quotes_claim:
         quote = say(language, "pdf.quote", quote=quote)
-    elif verdict_reused and quote:
+    elif (verdict_reused or source.quotes_claim) and quote:
         # All that we hold of this fact-check is the rumour, which must not read as the publisher's finding.
         quote = say(language, "pdf.their_claim", claim=quote)
     page_title = "" if source.title == source.quote else shortened(source.title, TITLE_LIMIT)

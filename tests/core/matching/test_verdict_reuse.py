@@ -111,3 +111,17 @@ def test_a_check_of_a_rule_lasts_a_year(text):
 
 def test_what_a_rule_was_in_a_past_year_does_not_change():
     assert reuse_verdict(matching("VAT was charged on medicines in 2019", date=OLD), "en", TODAY)
+
+
+def test_a_library_entrys_claim_is_given_in_the_readers_language():
+    spanish, note = "La cebolla en los calcetines cura la gripe", dict.fromkeys(LANGUAGES, "No.")
+    ours = matching(language="en", wordings=(spanish,), claim_model_written=True, note=note)
+    assert spanish in reuse_verdict(ours, "es", TODAY).explanation
+    assert TIMELESS in reuse_verdict(ours, "en", TODAY).explanation
+    assert spanish not in reuse_verdict(matching(language="en", wordings=(spanish,)), "es", TODAY).explanation
+
+
+@pytest.mark.parametrize(("fields", "marked"), [({}, True), ({"title": "No"}, False), ({"summary": "No."}, False)])
+def test_a_quote_that_is_only_the_rumour_is_marked(fields, marked):
+    (source,) = reuse_verdict(matching(**fields), "en", TODAY).sources
+    assert source.quotes_claim == marked

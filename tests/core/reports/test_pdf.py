@@ -145,3 +145,9 @@ def test_reports_made_at_once_are_the_same_as_those_made_alone():
     checks = [three_claims(language) for language in LANGUAGES] * 2
     with ThreadPoolExecutor(6) as threads:
         assert list(threads.map(render_pdf, checks)) == [render_pdf(check) for check in checks]
+
+
+def test_a_publishers_own_wording_of_the_rumour_is_not_quoted_as_their_finding():
+    claim = debunked(sources=(source(quote="Garlic cures flu.", title="", quotes_claim=True),))
+    text = text_of(render_pdf(check_of(claim)))
+    assert "The claim that they checked: Garlic cures flu." in text and "Our wording" not in text
