@@ -159,7 +159,7 @@ def _alike(ours: Pixels, theirs: Pixels, overlap: Pixels) -> float:
 
 
 def _changed_rows(ours: Pixels, theirs: Pixels, overlap: Pixels) -> Pixels:
-    """One changed digit on a card is enough; recompression, and a shift of one pixel, are not."""
+    """One changed digit in large print is enough; recompression, and a shift of one pixel, are not."""
     one, other = (_blurred(picture, 0.6) for picture in (ours, theirs))
     one = (one - one[overlap].mean()) * other[overlap].std() / (one[overlap].std() + 1e-6) + other[overlap].mean()
     near = np.ones((3, 3), np.uint8)

@@ -1,5 +1,6 @@
 """The words on two versions of one picture. On a meme template or a news card, the words are the claim."""
 
+from collections import Counter
 from functools import cache
 
 from rapidfuzz import fuzz
@@ -34,6 +35,18 @@ def replaced(sent_there: str, known_there: str, known_whole: str) -> bool:
     return bool(lost or gained) or [word for word in ours if word in theirs] != [
         word for word in theirs if word in ours
     ]
+
+
+def figures_in(text: str) -> dict[tuple[str, str], str]:
+    """Each figure's digits, by the words before and after it. A place that occurs twice is left out."""
+    found = ["", *words(text), ""]
+    placed = [
+        ((before, after), "".join(filter(str.isdigit, word)))
+        for before, word, after in zip(found, found[1:], found[2:], strict=False)
+        if word[0].isdigit() and before + after
+    ]
+    places = Counter(place for place, _ in placed)
+    return {place: digits for place, digits in placed if places[place] == 1}
 
 
 def added(sent: str, known: str) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from PIL import Image, ImageOps
 
@@ -13,8 +13,9 @@ from tipline.core.image_verification.attachment_contents import PictureMatch
 from tipline.core.image_verification.clip import Clip, Vectors
 from tipline.core.image_verification.crops import views
 from tipline.core.image_verification.gallery import Gallery, KnownPicture
-from tipline.core.image_verification.overlay_text import FEWEST_WORDS, added, content_words, replaced
+from tipline.core.image_verification.overlay_text import FEWEST_WORDS, added, content_words, figures_in, replaced
 from tipline.core.media_extraction.ocr import read_text
+from tipline.core.media_extraction.pictures import open_picture
 
 CANDIDATES = 6
 NEAR_FROM = 0.45
@@ -72,11 +73,13 @@ class Recogniser:
 
 def _by_words(picture: Picture, known: KnownPicture, alignment: ImageAlignment) -> PictureMatch | None:
     """None when only the template is the same."""
+    sent, covered = ImageOps.mirror(picture.image) if alignment.mirrored else picture.image, ""
+    if not alignment.changed and _shows_other_figure(sent, known):
+        return None
     if alignment.exact:
         return PictureMatch(picture, known)
-    sent, covered = ImageOps.mirror(picture.image) if alignment.mirrored else picture.image, ""
     if alignment.changed and content_words(covered := read_text(_band(known.picture, alignment.changed[1]))):
-        whole = read_text(known.picture)
+        whole = _text_of(known.jpeg)
         if len(content_words(whole)) >= FEWEST_WORDS and replaced(
             read_text(_band(sent, alignment.changed[0])), covered, whole
         ):
@@ -84,6 +87,18 @@ def _by_words(picture: Picture, known: KnownPicture, alignment: ImageAlignment) 
     around = _without_known(sent, alignment)
     words = added(read_text(ImageOps.mirror(around) if alignment.mirrored else around), covered)
     return PictureMatch(picture, known, altered=bool(alignment.changed), added=words)
+
+
+def _shows_other_figure(sent: Image.Image, known: KnownPicture) -> bool:
+    """In small print, a changed digit alters the pixels no more than recompression does."""
+    theirs = figures_in(_text_of(known.jpeg))
+    ours = figures_in(read_text(sent)) if theirs else {}
+    return any(ours[place] != theirs[place] for place in ours.keys() & theirs.keys())
+
+
+@lru_cache(maxsize=32)
+def _text_of(published: bytes) -> str:
+    return read_text(open_picture(published))
 
 
 def _without_known(sent: Image.Image, alignment: ImageAlignment) -> Image.Image:

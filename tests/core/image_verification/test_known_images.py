@@ -99,3 +99,10 @@ async def test_a_bad_file_gets_its_sentence_and_the_rest_of_the_message_its_chec
     assert both.match == url and say("en", "media.problem.unsupported") in compose_reply(both).plain()
     noise = await checker.check(Message("", None, (Attachment("video", b"not a video"),), usual_language="es"))
     assert noise.explanation == say("es", "media.problem.unsupported")
+
+
+async def test_a_changed_digit_is_noticed_in_the_small_print_of_a_shrunken_copy(publish, send):
+    text = "Diesel goes up by {} rupees\na litre, says the ministry"
+    url = await publish("diesel", "A card on the price of fuel", card(text.format(35), size=24))
+    copies = [card(text.format(figure), size=24).resize((384, 432)) for figure in (35, 36, 85)]
+    assert [(await send(copy, match_only=True)).match for copy in copies] == [url, None, None]
