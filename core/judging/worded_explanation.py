@@ -55,10 +55,12 @@ async def word_explanation(
 
 
 def is_borne_out(worded: Worded, sources: Sequence[Evidence], nli: Nli) -> bool:
+    """A sentence that is its source's whole quote needs no model, which doubts even some negated copies."""
     pairs = [
         (f"{sources[number - 1].publisher}: {sources[number - 1].quote}", sentence.text)
         for sentence in worded.sentences
         for number in sentence.sources
+        if sentence.text != sources[number - 1].quote
     ]
     return all(inference.entailment >= BORNE_OUT for inference in nli.infer(pairs))
 

@@ -143,6 +143,10 @@ async def test_a_draft_is_offered_only_if_its_source_bears_it_out(with_model, se
     async with with_model(models.nli) as desk:
         await press(desk, "suggest", reason="")
         assert boxes(desk) == {"claim": CASH, "reason": REASON, "sources": SOURCE.url}
+        reworded = {"text": "The central bank has not limited cash withdrawals.", "sources": [1]}
+        server.answers["explanation"] = lambda material: {"sentences": [reworded]}
+        await press(desk, "suggest", reason="")
+        assert boxes(desk)["reason"] == reworded["text"]
         invented = {"text": "The governor of the bank was arrested for fraud.", "sources": [1]}
         server.answers["explanation"] = lambda material: {"sentences": [invented]}
         assert say("en", "desk.problem.model_refused") in await press(desk, "suggest", reason="")
