@@ -197,14 +197,13 @@ class Archive:
     async def _with_marked(self, changes: Sequence[Stored]) -> dict[int, Stored]:
         """The changes by id, oldest first, with each reindex mark replaced by its fact-check."""
         marks = entries.alias()
-        pairs = select(marks.c.id, entries.c.id).where(
-            marks.c.id.in_([one.id for one in changes if one.entry is None]),
-            marks.c.kind == REINDEX_MARK,
-            entries.c.kind == FactCheck.kind,
-            entries.c.url == marks.c.url,
+        # As a join, SQLite would go through every fact-check.
+        its_own = select(entries.c.id).where(entries.c.kind == FactCheck.kind, entries.c.url == marks.c.url)
+        pairs = select(marks.c.id, its_own.scalar_subquery()).where(
+            marks.c.id.in_([one.id for one in changes if one.entry is None]), marks.c.kind == REINDEX_MARK
         )
         async with self._database.reading() as connection:
-            marked = {row[0]: row[1] for row in await connection.execute(pairs)}
+            marked = {row[0]: row[1] for row in await connection.execute(pairs) if row[1]}
         held = {one.id: one for one in await self._select(entries.c.id.in_([*marked.values()]))}
         page: dict[int, Stored] = {}
         for one in changes:
