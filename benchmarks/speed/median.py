@@ -32,8 +32,8 @@ async def measure(bench: Bench) -> list[Figure]:
             f"Fast path on {len(bench.snopes()):,} entries, median of {len(ours)}",
             f"{median(ours) * 1000:.0f} ms ({median(ours) / median(theirs):.2f} of the baseline)",
             f"The obvious stack: {median(theirs) * 1000:.0f} ms",
-            "At most half",
-            median(ours) <= median(theirs) / 2,
+            "At most 0.30",
+            median(ours) <= median(theirs) * 0.3,
         )
     ]
 

@@ -32,8 +32,8 @@ async def measure(bench: Bench) -> list[Figure]:
             "Repeats answered a second",
             f"{verdicts:.0f} ({verdicts / bare:.2f} of the baseline)",
             f"Echo bot: {bare:.0f}",
-            "At least half",
-            verdicts >= bare / 2,
+            "At least 0.70",
+            verdicts >= bare * 0.7,
         ),
         Figure(
             "The same, until the last PDF is sent too",

@@ -1,4 +1,4 @@
-"""The fast path and start-up, on 10,000 entries and on 100,000."""
+"""The fast path and start-up, on 10,000 entries and on 100,000, or with `--size 11` on a million."""
 
 import random
 import time
@@ -65,7 +65,7 @@ async def measure(bench: Bench) -> list[Figure]:
     folders = [await with_real(), await bench.installation(f"large-{entries}", fill)]
     times: list[list[float]] = []
     async with bench.checker(folders[0]) as on_small, bench.checker(folders[1]) as on_large:
-        for turn, row in enumerate(bench.rows("snopes-en", "messages")[: bench.count(80)]):
+        for turn, row in enumerate(bench.rows("snopes-en", "messages")[: min(80, bench.count(80))]):
             pair = {}
             # Whichever goes second finds the message's words cached, so they take turns.
             for checker in (on_small, on_large)[:: 1 if turn % 2 else -1]:
@@ -75,6 +75,7 @@ async def measure(bench: Bench) -> list[Figure]:
             if len(pair) == 2:
                 times.append([pair[on_small], pair[on_large]])
     small, large = (median(column) for column in zip(*times, strict=True))
+    bound = 1.3 if entries <= 100_000 else 1.5
     text = bench.snopes(1)[0]["claim"]
     starts = [[await timed("check", "--match-only", text, folder=one) for one in folders] for _ in range(2)]
     before, after = (min(runs, key=lambda run: run.seconds) for runs in zip(*starts, strict=True))
@@ -83,8 +84,8 @@ async def measure(bench: Bench) -> list[Figure]:
             f"Fast path on {entries:,} entries, median of {len(times)}",
             f"{large * 1000:.0f} ms ({large / small:.2f} times)",
             f"On {SMALL:,}: {small * 1000:.0f} ms",
-            "At most 1.3 times",
-            large <= small * 1.3,
+            f"At most {bound} times",
+            large <= small * bound,
         ),
         Figure(
             f"Start-up and one match on {entries:,} entries",
