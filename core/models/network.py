@@ -143,6 +143,7 @@ def open_session(folder: Path, graph: str = "model.onnx") -> onnxruntime.Inferen
     # Several models and the bot take turns on few cores, so a waiting thread spins only between one run's steps.
     options.add_session_config_entry("session.intra_op.spin_duration_us", "200")
     options.add_session_config_entry("session.force_spinning_stop", "1")
+    # Smaller shares of each step, so that a thread which starts late holds up the others less.
     options.add_session_config_entry("session.dynamic_block_base", "4")
     return onnxruntime.InferenceSession(folder / graph, options, ["CPUExecutionProvider"])
 

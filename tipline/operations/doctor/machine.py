@@ -100,10 +100,10 @@ async def models(settings: Settings) -> str:
         except Exception as error:  # ONNX Runtime and the tokenizers raise nothing narrower.
             folder = model_folder(network.name, settings.cache)
             raise TiplineError(f"{network.name} does not run; delete {folder} to have it made again.") from error
-    if has_torch() and driver_sees_gpu() and not gpu():
-        raise Advice("They run on the CPU, since this build of torch cannot use the GPU; update the NVIDIA driver.")
     if not has_torch():
         return "They run on the CPU. This light install has no CLIP, and cannot use a GPU."
+    if driver_sees_gpu() and not gpu():
+        raise Advice("They run on the CPU, since this build of torch cannot use the GPU; update the NVIDIA driver.")
     return f"They run on the {'GPU' if gpu() else 'CPU'}."
 
 
