@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date, timedelta
 
 from tipline.core.domain.check import QUESTION_DAYS, ClaimCheck, SuggestionScope
-from tipline.core.domain.entries import FactCheck
 from tipline.core.domain.verdict import Verdict
 from tipline.core.matching.matcher import Matching
 from tipline.core.matching.relation import Relation
@@ -20,7 +19,7 @@ def as_if_confirmed(matching: Matching) -> Matching:
 
 def with_suggestion(check: ClaimCheck, confirmed: Matching, today: date) -> ClaimCheck:
     """`confirmed` comes from `as_if_confirmed`. The verdict and `match` stay as they are."""
-    usable = [one for one in confirmed.of(Relation.SAME) if _has_usable_verdict(one.fact_check)]
+    usable = [one for one in confirmed.of(Relation.SAME) if one.fact_check.lends]
     if check.verdict != Verdict.UNVERIFIED or check.match or not (check.claim and usable):
         return check
     likeliest = usable[0]
@@ -34,7 +33,3 @@ def with_suggestion(check: ClaimCheck, confirmed: Matching, today: date) -> Clai
     return check.model_copy(
         update={"suggestion": likeliest.fact_check, "suggestion_scope": scope, "suggestion_wording": wording}
     )
-
-
-def _has_usable_verdict(fact_check: FactCheck) -> bool:
-    return fact_check.tier < 3 and fact_check.verdict is not None and fact_check.verdict.decided

@@ -111,7 +111,7 @@ def decider(fact_check: FactCheck) -> Decider:
 
 def _lent(neighbour: Neighbour) -> Verdict | None:
     verdict = neighbour.fact_check.verdict
-    if verdict is None or not verdict.decided or neighbour.fact_check.tier == 3:
+    if verdict is None or not neighbour.fact_check.lends:
         return None
     return OPPOSITE.get(verdict) if neighbour.relation == Relation.DENIAL else verdict
 
