@@ -19,7 +19,7 @@ def screened(message: Incoming) -> Incoming:
     A group that is only watched gets no answer: the words were not said to us, and a reply would expose them.
     """
     content, quoted = _masked(message.content), message.quoted and _masked(message.quoted)
-    texts = (clean(one.text[:MAX_CHARACTERS]) for one in (content, quoted) if one)
+    texts = (clean(one.text[:MAX_CHARACTERS].strip()) for one in (content, quoted) if one)
     emergency = next(filter(None, map(emergency_in, texts)), None)
     if emergency is None and (content, quoted) == (message.content, message.quoted):
         return message

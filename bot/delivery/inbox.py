@@ -15,6 +15,8 @@ from tipline.bot.users.identity import Identity
 from tipline.core.storage.database import Database
 
 LONGEST_BURST = timedelta(seconds=10)
+CROWDED_FROM = 800
+"""Senders. It is more than can be answered during a burst's pause, and fewer than cleaning remembers texts."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +45,12 @@ class Inbox:
         """In the caller's transaction; set `changed` after it."""
         if follow_ups:
             await _insert_new(connection, self._rows(follow_ups, timedelta()))
+
+    async def is_crowded(self) -> bool:
+        """Whether so many senders wait that storing more would only delay their answers."""
+        query = select(func.count(inbox.c.sender.distinct())).where(inbox.c.sender > "")
+        async with self._database.reading() as connection:
+            return (await connection.scalar(query) or 0) >= CROWDED_FROM
 
     async def burst_ends(self, limit: int) -> dict[str, datetime]:
         """For senders with unanswered messages, the longest waiting first."""

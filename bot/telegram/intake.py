@@ -6,12 +6,14 @@ python-telegram-bot's own loop and server confirm first, so a crash would lose m
 import asyncio
 import hmac
 import logging
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from typing import Any
 
 from aiohttp import web
 from telegram import Bot, CallbackQuery
+from telegram.constants import PollingLimit
 from telegram.error import Conflict, RetryAfter, TelegramError
 
 from tipline.bot.channels.messages import Incoming
@@ -30,6 +32,8 @@ TYPING_PAUSE = 0.4
 """After which an inline query counts as finished."""
 LONG_POLL_SECONDS = 25
 EMPTY_POLL_PAUSE = 0.05
+ROOM_POLL_SECONDS = 0.1
+LONGEST_ROOM_WAIT = 1.0
 LONGEST_BACKOFF = 15
 PASSING_FAILURES = 2
 """So many failed polls in a row are not yet an outage."""
@@ -79,7 +83,15 @@ class TelegramIntake:
         await self._accept(updates)
         # An offset is used only once: after an idle week ids restart, and an old one would skip new messages.
         self._offset = updates[-1]["update_id"] + 1 if updates else None
+        if len(updates) == PollingLimit.MAX_LIMIT:
+            await self._wait_for_room()
         return 0 if updates else EMPTY_POLL_PAUSE
+
+    async def _wait_for_room(self) -> None:
+        """Leaves a surge with Telegram while those who came first are answered. It never stops polling for long."""
+        deadline = time.monotonic() + LONGEST_ROOM_WAIT
+        while time.monotonic() < deadline and await self._inbox.is_crowded():  # noqa: ASYNC110
+            await asyncio.sleep(ROOM_POLL_SECONDS)
 
     async def _accept(self, raw: Sequence[Any]) -> None:
         messages: list[Incoming] = []

@@ -3,7 +3,7 @@
 import logging
 from typing import Any
 
-from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, TCPConnector
+from aiohttp import ClientError, ClientSession, ClientTimeout, FormData, JsonPayload, TCPConnector
 from telegram.error import NetworkError, TimedOut
 from telegram.request import BaseRequest, RequestData
 
@@ -44,13 +44,11 @@ class Transport(BaseRequest):
         pool_timeout: Any = None,
     ) -> tuple[int, bytes]:
         assert self._session is not None
-        form = FormData(request_data.json_parameters if request_data else {})
-        for name, (filename, content, media_type) in (request_data.multipart_data if request_data else {}).items():
-            form.add_field(name, content, filename=filename, content_type=media_type)
+        body = _body(request_data or RequestData())
         reading = read_timeout if isinstance(read_timeout, int | float) else READ_SECONDS
         limits = ClientTimeout(reading + UPLOAD_SECONDS, connect=CONNECT_SECONDS, sock_read=reading)
         try:
-            async with self._session.request(method, url, data=form, timeout=limits, allow_redirects=False) as response:
+            async with self._session.request(method, url, data=body, timeout=limits, allow_redirects=False) as response:
                 if response.status == 429:
                     log.warning("Telegram asks us to slow down (429); if it lasts, lower TIPLINE_TELEGRAM_RATE.")
                 return response.status, await response.read()
@@ -59,3 +57,13 @@ class Transport(BaseRequest):
             raise TimedOut from None
         except ClientError as error:
             raise NetworkError(type(error).__name__) from None
+
+
+def _body(request: RequestData) -> FormData | JsonPayload:
+    """Only an upload needs a form, which is slower to encode."""
+    if not request.contains_files:
+        return JsonPayload(request.parameters)
+    form = FormData(request.json_parameters)
+    for name, (filename, content, media_type) in request.multipart_data.items():
+        form.add_field(name, content, filename=filename, content_type=media_type)
+    return form

@@ -27,9 +27,9 @@ def is_bare_question(text: str) -> bool:
 def _made_of(text: str, needed: str, *allowed: str) -> bool:
     if len(text) > _LONGEST:
         return False
-    lists = _lists()
-    found = {_unstretched(word) for word in words(text)}
-    return not found.isdisjoint(lists[needed]) and not found.difference(*(lists[name] for name in (needed, *allowed)))
+    lists, found = _lists(), words(text)
+    listed = (any(word in lists[name] for name in (needed, *allowed)) for word in map(_unstretched, found))
+    return all(listed) and not lists[needed].isdisjoint(map(_unstretched, found))
 
 
 def _unstretched(word: str) -> str:

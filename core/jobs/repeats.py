@@ -19,7 +19,7 @@ from tipline.core.domain.message import Message
 from tipline.core.storage.database import Database
 from tipline.core.storage.schema import Moment, metadata
 from tipline.core.storage.sealing import seal, unseal
-from tipline.core.text.cleaning import clean, with_plain_tags
+from tipline.core.text.cleaning import Cleaned, clean_with_plain_tags
 
 UNREAD_LIFE = timedelta(minutes=1)
 """The link may open next time, but a storm must not be researched anew for each sender."""
@@ -182,7 +182,7 @@ def message_key(message: Message, country: str | None, *, offline: bool) -> str:
 
 def _essence(message: Message, country: str | None, *, offline: bool) -> str:
     """Emoji, case, spacing and filler make no new message; a figure, a "not" or another link does."""
-    parts = [*_gist(message.text), str(message.language), str(offline)]
+    parts = [*_gist(clean_with_plain_tags(message.text)), str(message.language), str(offline)]
     parts += filter(None, [country])
     for file in message.attachments:
         parts += [file.kind, str(file.problem), hashlib.sha256(file.data).hexdigest(), message.usual_language]
@@ -190,6 +190,5 @@ def _essence(message: Message, country: str | None, *, offline: bool) -> str:
 
 
 @lru_cache(maxsize=256)
-def _gist(text: str) -> tuple[str, ...]:
-    cleaned = clean(with_plain_tags(text))
+def _gist(cleaned: Cleaned) -> tuple[str, ...]:
     return text_key(cleaned.text), *sorted(map(url_key, cleaned.links))

@@ -15,6 +15,8 @@ from tipline.core.text.sinhala_typing import mended
 
 HIDDEN = "×××"
 """Stands for a secret that was masked. Cleaning keeps it."""
+TEXTS_REMEMBERED = 1024
+"""Several steps ask about each message, some before its wait in the inbox and some after."""
 _SIGN_OFF = regex.compile(r"(?<=[—–-] ?[^\n]{0,60})\(@\w{1,20}\) (?:\p{L}+ \d{1,2}, |\d{1,2} de \p{L}+ de )\d{2,4}")
 _LINK = regex.compile(
     r"(?:https?://|\bwww\.|pic\.twitter\.com/|(?<![\w.@-])(?:[a-z0-9-]{1,40}\.){1,3}"
@@ -36,8 +38,10 @@ _TAG = regex.compile(r"(?<![\w&])[#@](?=\d*\p{L})(\w+)")
 _TAG_JOINT = regex.compile(r"_|(?<=\p{Ll})(?=[\p{Lu}\d])|(?<=\p{Lu})(?=\p{Lu}\p{Ll}{2})")
 _PIECE = regex.compile(r"\S+")
 _LINE = regex.compile(r"[^\n]*\n|[^\n]+")
-_MAY_BE_GARBLED = regex.compile(r"[^\n -~]|&")
+_MAY_BE_GARBLED = regex.compile(r"[^\n -~áéíóúüñÁÉÍÓÚÜÑ¿¡\u0d80-\u0dff\u200d\ufe0f\p{Extended_Pictographic}]|&")
 _SPACES = regex.compile(r"[^\S\n]{2,}|[^\S\n ]")
+_EMPTY_LINES = regex.compile(r"\n{3,}")
+_REPEATED_MARK = regex.compile(r"([!?¡¿])\1+")
 _PAUSE = "\x1f"
 _CLAUSE = regex.compile(rf"[^.,;:!?\n{_PAUSE}]+[.,;:!?]*")
 
@@ -49,24 +53,36 @@ class Cleaned:
     links: tuple[str, ...] = ()
 
 
-@lru_cache(maxsize=256)
 def clean(text: str) -> Cleaned:
-    """Several steps ask about each message, and a storm is mostly exact copies."""
+    body, links = _unwrapped(text)
+    return Cleaned(_without_filler(body), links)
+
+
+def clean_with_plain_tags(text: str) -> Cleaned:
+    """`clean` splits #FakeNews at its capitals. This reads a tag alike in any case, and still drops pleas."""
+    body, links = _unwrapped(text)
+    body = _TAG.sub(lambda tag: tag[0] if _is_filler(_tag_words(tag)) else tag[0].lower(), body)
+    return Cleaned(_without_filler(body), links)
+
+
+@lru_cache(TEXTS_REMEMBERED)
+def _unwrapped(text: str) -> tuple[str, tuple[str, ...]]:
+    """The text in plain letters, with no chat headers and a pause for each emoji or link; and its links."""
     text = _single_spaced(_UNSEEN.sub("", without_system_lines(_plain_letters(text))))
     text = _SIGN_OFF.sub("", without_headers(mended(text)))
     text = _EMOJI.sub(f" {_PAUSE} ", _MARKDOWN_LINK.sub(r"\1 \2", text))
     links = dict.fromkeys(filter(None, map(_address, _LINK.findall(text))))
-    text = _MARKUP.sub("", _TAG.sub(_tag_words, _LINK.sub(f" {_PAUSE} ", text)))
+    return _LINK.sub(f" {_PAUSE} ", text), tuple(links)
+
+
+@lru_cache(maxsize=512)
+def _without_filler(text: str) -> str:
+    """Also without markup and repetition. Copies of a rumour that differ in emoji or spacing are one text by now."""
+    text = _MARKUP.sub("", _TAG.sub(_tag_words, text))
     text = _CLAUSE.sub(lambda clause: " " if _is_filler(clause[0]) else clause[0], text)
     lines = (" ".join(line.split()) for line in _once(text.replace(_PAUSE, " ")).split("\n"))
-    text = regex.sub(r"\n{3,}", "\n\n", "\n".join(lines))
-    text = regex.sub(r"([!?¡¿])\1+", r"\1", text).strip().strip(",;: \n")
-    return Cleaned(text if "?" in text or HIDDEN in text or words(text) else "", tuple(links))
-
-
-def with_plain_tags(text: str) -> str:
-    """`clean` splits #FakeNews at its capitals. After this, it reads a tag alike in any case, and still drops pleas."""
-    return _TAG.sub(lambda tag: tag[0] if _is_filler(_tag_words(tag)) else tag[0].lower(), text)
+    text = _REPEATED_MARK.sub(r"\1", _EMPTY_LINES.sub("\n\n", "\n".join(lines))).strip().strip(",;: \n")
+    return text if "?" in text or HIDDEN in text or words(text) else ""
 
 
 def _plain_letters(text: str) -> str:
@@ -81,10 +97,12 @@ def _single_spaced(text: str) -> str:
 
 @lru_cache(maxsize=512)
 def _decoded(line: str) -> str:
-    """ftfy works line by line too, and is slow to find that a line of plain ASCII needs nothing. Copies of a rumour
-    share most of their lines."""
+    """ftfy works line by line too, and is slow to find that our languages' letters and emoji need nothing. Copies of a
+    rumour share most of their lines."""
     line = in_unicode(line)
-    return ftfy.fix_text(line, unescape_html=True) if _MAY_BE_GARBLED.search(line) else line
+    if _MAY_BE_GARBLED.search(line):
+        return ftfy.fix_text(line, unescape_html=True)
+    return unicodedata.normalize("NFC", line)
 
 
 def _address(link: str) -> str | None:

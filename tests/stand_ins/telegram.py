@@ -58,7 +58,7 @@ class Telegram:
                 raise Refusal(401, "Unauthorized")
             if method not in METHODS:
                 raise Refusal(404, "Not Found")
-            form = await request.post()
+            form = await _parameters(request)
             if self.faults[method]:
                 fault = self.faults[method].pop(0)
                 if isinstance(fault, Silence):
@@ -245,6 +245,13 @@ class Telegram:
             moved = {"migrate_to_chat_id": chat.became.chat["id"]}
             raise Refusal(400, "Bad Request: group chat was upgraded to a supergroup chat", **moved)
         return chat
+
+
+async def _parameters(request):
+    """As in a form, whichever way they came: Telegram reads each member of a JSON body as text."""
+    if request.content_type != "application/json":
+        return await request.post()
+    return {name: one if isinstance(one, str) else json.dumps(one) for name, one in (await request.json()).items()}
 
 
 def _content(raw, parse_mode, markup):
