@@ -3,6 +3,7 @@
 import shutil
 import threading
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,8 +15,11 @@ from tipline.core.domain.entries import Entry
 
 Sizes = dict[str, dict[str, int]]
 """The dimension of each dense space, in each kind's shard."""
-SEGMENT_KB = 64_000
+SEGMENT_KB = 32_000
 """Of one space's vectors. It bounds the memory and the time that optimising takes, whatever the archive's size."""
+DATATYPE = qdrant.VectorStorageDatatype.Turbo8
+"""A byte a dimension. The index only finds candidates; they are scored from the vectors in SQL."""
+SEARCH = qdrant.SearchParams(hnsw_ef=128)
 
 
 class PointsLost(Exception):
@@ -60,7 +64,8 @@ class Shards:
             if kind.kind not in self._spaces or space not in ("grams", *self._spaces[kind.kind]) or not len(vector):
                 return []
             query = qdrant.Query.Nearest(_native(vector), using=space)
-            found = self._shards[kind.kind].query(qdrant.QueryRequest(limit, query=query, with_payload=False))
+            request = qdrant.QueryRequest(limit, query=query, with_payload=False, params=SEARCH)
+            found = self._shards[kind.kind].query(request)
         return [IndexHit(*divmod(int(str(point.id)), PARTS_PER_ENTRY)) for point in found]
 
     def save(self, *, optimise: bool) -> Sizes:
@@ -109,7 +114,9 @@ class Shards:
             self._shards[kind], self._spaces[kind] = shard, {}
         if space not in self._spaces[kind]:
             shard, self._spaces[kind][space] = self._shards[kind], size
-            shard.update(qdrant.UpdateOperation.create_dense_vector(space, size, qdrant.Distance.Dot))
+            shard.update(
+                qdrant.UpdateOperation.create_dense_vector(space, size, qdrant.Distance.Dot, datatype=DATATYPE)
+            )
             # Only loading can say where a new space is to be kept.
             points = shard.info().points_count
             shard.flush()
@@ -122,8 +129,9 @@ class Shards:
 def _config(sizes: dict[str, int]) -> qdrant.EdgeConfig:
     """Returns a config that memory-maps everything. By default, opening a shard reads all of it."""
     mapped = qdrant.Memory.Cold
+    dense = partial(qdrant.EdgeVectorParams, distance=qdrant.Distance.Dot, datatype=DATATYPE, memory=mapped)
     return qdrant.EdgeConfig(
-        {space: qdrant.EdgeVectorParams(size, qdrant.Distance.Dot, memory=mapped) for space, size in sizes.items()},
+        {space: dense(size) for space, size in sizes.items()},
         {"grams": qdrant.EdgeSparseVectorParams(modifier=qdrant.Modifier.Idf, memory=mapped)},
         hnsw_config=qdrant.HnswIndexConfig(m=16, ef_construct=100, full_scan_threshold=10_000, memory=mapped),
         optimizers=qdrant.EdgeOptimizersConfig(max_segment_size=SEGMENT_KB),
