@@ -45,7 +45,7 @@ def candidate_for(query: MatchQuery, fact_check: FactCheck, parts: Sequence[Part
 def nearest_wording(query: MatchQuery, wordings: Sequence[Part]) -> Part:
     def nearness(part: Part) -> float:
         meaning = _cosine(query.probes[0].multilingual, part.multilingual)
-        if not _in_language(part.text, query):
+        if not _in_language(part, query):
             return meaning
         sounds = cosine(query.sounds, stored_wording(part.text, sounds=True).sounds) if query.sounds else 0
         return meaning + OWN_LANGUAGE + SOUNDS * sounds
@@ -128,7 +128,7 @@ def _wording(asked: Sequence[TermWeights], parts: Sequence[TermWeights]) -> Sign
 
 def _setting(query: MatchQuery, candidate: Candidate, foreign: float) -> Signals:
     claim = query.claim
-    same_language = foreign < 0.5 and _in_language(candidate.wording, query)
+    same_language = foreign < 0.5 and _in_language(candidate.parts[0], query)
     return {
         "foreign": foreign,
         "both_english": float(same_language and claim.language == "en"),
@@ -140,5 +140,6 @@ def _setting(query: MatchQuery, candidate: Candidate, foreign: float) -> Signals
     }
 
 
-def _in_language(text: str, query: MatchQuery) -> bool:
-    return detect(text).language == query.claim.language
+def _in_language(part: Part, query: MatchQuery) -> bool:
+    """Only a part that was stored as English has an English vector, so its language need not be detected again."""
+    return ("en" if part.english is not None else detect(part.text).language) == query.claim.language

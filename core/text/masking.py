@@ -54,7 +54,7 @@ _SECRETS = {
 }
 _SECRET = regex.compile(
     # It is a whole token, and no part of a link, a date or a longer figure.
-    r"(?=[A-Z@#-]{0,30}\d)(?<![\w/+]|[?&]\w{1,30}=|\d[.,\p{Pd}]|(?<!\d{3})\d (?=\d{3}\b))"
+    r"(?<![\w/+])(?=[A-Z@#-]{0,30}\d)(?<![?&]\w{1,30}=|\d[.,\p{Pd}]|(?<!\d{3})\d (?=\d{3}\b))"
     rf"(?:{'|'.join(_SECRETS.values())})"
     r"(?![A-Z\d%]|[.,\p{Pd}]\d|(?<!\d{4}) \d{3}\b)",
     regex.I | regex.S,

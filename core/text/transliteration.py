@@ -5,7 +5,7 @@ A typed word is looked up by its consonants in a Sinhala frequency list, and the
 """
 
 import json
-from functools import cache
+from functools import cache, lru_cache
 
 import regex
 from rapidfuzz.distance import Levenshtein
@@ -80,14 +80,19 @@ def _likeliest(word: str) -> tuple[float, str]:
     for spelling, share in _words().get(skeleton(word), {}).items():
         if share < best[0]:
             continue
-        latin = spelling.translate(_TO_LATIN).replace("a<", "")
-        # People type ඇ as "a" or as "e", and the vowel that a bare consonant carries too.
-        readings = {_plain(latin.replace("ae", vowel)) for vowel in "ae"}
         slips = min(
-            _distance(typed, one) + _distance(typed.replace("e", "a"), one.replace("e", "a")) for one in readings
+            _distance(typed, one) + _distance(typed.replace("e", "a"), one.replace("e", "a"))
+            for one in _readings(spelling)
         )
         best = max(best, (share * SLIP ** (slips / 2), spelling))
     return best
+
+
+@lru_cache(maxsize=4096)
+def _readings(spelling: str) -> tuple[str, ...]:
+    """People type ඇ as "a" or as "e", and the vowel that a bare consonant carries too."""
+    latin = spelling.translate(_TO_LATIN).replace("a<", "")
+    return (*{_plain(latin.replace("ae", vowel)) for vowel in "ae"},)
 
 
 def _distance(typed: str, latin: str) -> int:

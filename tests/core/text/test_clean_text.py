@@ -1,3 +1,4 @@
+import ftfy
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,3 +61,15 @@ def test_clean_text_is_trimmed_and_can_be_stored(text):
     cleaned = clean(text).text
     assert cleaned.encode().decode() == cleaned.strip()
     assert "\x00" not in cleaned
+
+
+@given(st.text("aN ñáéÉÑ¿¡🙏⚠\ufe0fකෝ\u200dර"))
+def test_our_letters_and_emoji_are_left_as_ftfy_would_leave_them(text):
+    if not ftfy.badness.is_bad(text):
+        assert clean(text) == clean(ftfy.fix_text(text))
+
+
+@pytest.mark.parametrize("text", ["¿El niño está aquí? 🙏", "සුදු ළූණු පිළිකා සුව කරයි"])
+@pytest.mark.parametrize("misread_as", ["latin-1", "sloppy-windows-1252"])
+def test_text_that_was_decoded_wrongly_is_mended(text, misread_as):
+    assert clean(text.encode().decode(misread_as)) == clean(text)
