@@ -157,6 +157,24 @@ async def test_a_half_built_index_gives_no_answer(settings, archive):
         assert refusals and index.nearest(FactCheck, "grams", sparse_vector("arroz"), 1)
 
 
+@pytest.mark.parametrize("qdrant", ["embedded"], indirect=True)
+async def test_an_index_with_full_size_vectors_is_rebuilt_and_not_called_damaged(
+    settings, archive, monkeypatch, caplog
+):
+    await archive.add([RICE])
+    with monkeypatch.context() as earlier:
+        earlier.setattr("tipline.core.archive.embedded_index.FILES", 1)
+        earlier.setattr("tipline.core.archive.shards.DATATYPE", None)
+        async with open_search(settings, archive) as search:
+            await search.catch_up()
+    await archive.add([BRIDGE])
+    async with open_search(settings, archive) as search:
+        probe = Probe("", multilingual=archive.vectoriser.models.multilingual.embed([RICE.claim])[0])
+        assert [stored.entry for stored in await search.fact_checks([probe], 1)] == [RICE]
+        assert await found(search, "Kelani") == [BRIDGE.url]
+    assert "damaged" not in caplog.text
+
+
 async def test_vectors_of_two_models_never_mix(settings, database, models, archive):
     await archive.add([RICE])
     async with open_search(settings, archive) as search:
