@@ -15,6 +15,8 @@ from tipline.bot.users.identity import Identity
 from tipline.core.storage.database import Database
 
 LONGEST_BURST = timedelta(seconds=10)
+SCREENED_IN_PLACE = 1000
+"""In characters."""
 CROWDED_FROM = 800
 """Senders. It is more than can be answered during a burst's pause, and fewer than cleaning remembers texts."""
 
@@ -36,7 +38,7 @@ class Inbox:
         """A burst ends when its sender has been quiet for `quiet_seconds`."""
         if not messages:
             return
-        rows = await asyncio.to_thread(self._rows, messages, timedelta(seconds=quiet_seconds))
+        rows = self._rows([await _screened(message) for message in messages], timedelta(seconds=quiet_seconds))
         async with self._database.writing() as connection:
             await _insert_new(connection, rows)
         self.changed.set()
@@ -44,7 +46,7 @@ class Inbox:
     async def put_back(self, connection: AsyncConnection, follow_ups: Sequence[Incoming]) -> None:
         """In the caller's transaction; set `changed` after it."""
         if follow_ups:
-            await _insert_new(connection, self._rows(follow_ups, timedelta()))
+            await _insert_new(connection, self._rows([*map(screened, follow_ups)], timedelta()))
 
     async def is_crowded(self) -> bool:
         """Whether so many senders wait that storing more would only delay their answers."""
@@ -92,7 +94,7 @@ class Inbox:
 
     def _rows(self, messages: Sequence[Incoming], quiet: timedelta) -> dict[str, dict[str, object]]:
         rows: dict[str, dict[str, object]] = {}
-        for message in map(screened, messages):
+        for message in messages:
             key = self._identity.digest("delivery", message.address.channel, message.address.chat, message.key)
             row = {"key": key, "sender": self._burst_key(message), "sealed": self._identity.seal(message)}
             now = datetime.now(UTC)
@@ -106,6 +108,14 @@ class Inbox:
             return self._identity.sender(message.address)
         member = "events" if group.event else message.author or "anonymous"
         return self._identity.digest("member", self._identity.sender(message.address), member)
+
+
+async def _screened(message: Incoming) -> Incoming:
+    """A short message costs less than a trip to a thread. Either way, other work goes on between two messages."""
+    if sum(len(one.text) for one in (message.content, message.quoted) if one) > SCREENED_IN_PLACE:
+        return await asyncio.to_thread(screened, message)
+    await asyncio.sleep(0)
+    return screened(message)
 
 
 async def _insert_new(connection: AsyncConnection, rows: dict[str, dict[str, object]]) -> None:

@@ -24,6 +24,9 @@ class AttachmentFetcher:
         reply names."""
         fetched, room, own_turn = [], MOST_FILES_A_BURST, asyncio.Lock()
         for request in requests:
+            if not request.message.attachments:
+                fetched.append(request)
+                continue
             taken = min(len(request.files), message.MOST_ATTACHMENTS, room)
             room -= taken
             pairs = zip(request.files[:taken], request.message.attachments, strict=False)

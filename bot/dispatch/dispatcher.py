@@ -22,6 +22,7 @@ from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
 from tipline.bot.dispatch.attachment_fetcher import AttachmentFetcher
 from tipline.bot.dispatch.feedback import Feedback
+from tipline.bot.dispatch.verdict_replies import VerdictReplies
 from tipline.bot.groups.handler import Decisions, GroupHandler
 from tipline.bot.users.fair_use import FairUse
 from tipline.bot.users.identity import Identity
@@ -64,6 +65,7 @@ class Dispatcher:
     repeats: Repeats
     fetcher: AttachmentFetcher
     waiting: Waiting
+    verdicts: VerdictReplies
     outbox: Outbox
     feedback: Feedback
     fair_use: FairUse
@@ -196,7 +198,7 @@ class Dispatcher:
                 reply = await self.feedback.perform(connection, action, plan.subjects[action])
                 if not action.acknowledged:
                     await self.outbox.add(connection, reply)
-        await self.waiting.add_all(connection, asked)
+        await self.waiting.add_all(connection, await self.verdicts.answer_repeats(connection, asked))
         for plan in plans:
             if self.group_handler and plan.group:
                 await self.group_handler.store(connection, plan.group)

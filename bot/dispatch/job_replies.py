@@ -7,26 +7,18 @@ from datetime import UTC, datetime, timedelta
 from typing import Any
 
 from sqlalchemy import Row, bindparam, delete, func, select, update
-from sqlalchemy.ext.asyncio import AsyncConnection
 
 from tipline.bot.channels.channel import Channel
-from tipline.bot.channels.messages import Incoming, Outgoing
-from tipline.bot.conversation.follow_ups import understood
+from tipline.bot.channels.messages import Outgoing
 from tipline.bot.conversation.notices import notice
-from tipline.bot.conversation.results import closing, is_published, verdict
 from tipline.bot.conversation.turn import Asker
 from tipline.bot.delivery.inbox import Inbox
-from tipline.bot.delivery.metrics import Metrics
 from tipline.bot.delivery.outbox import Outbox
-from tipline.bot.groups.records import Groups
+from tipline.bot.dispatch.verdict_replies import JobProgress, VerdictReplies
 from tipline.bot.tables import waiting
-from tipline.bot.users.follows import Follows
 from tipline.bot.users.identity import Identity
-from tipline.bot.users.preferences import SenderPreferences
-from tipline.bot.users.sighting_counter import SightingCounter
 from tipline.bot.users.waiting import Waiting
-from tipline.core.domain.caution import IN_NEED
-from tipline.core.domain.check import Check, Path
+from tipline.core.domain.check import Check
 from tipline.core.jobs.job import Stage
 from tipline.core.jobs.tables import jobs
 from tipline.core.loops import keep_doing, until_first
@@ -64,12 +56,8 @@ class JobReplies:
     waiting: Waiting
     inbox: Inbox
     outbox: Outbox
-    senders: SenderPreferences
-    follows: Follows
-    groups: Groups
+    verdicts: VerdictReplies
     channels: Mapping[str, Channel]
-    metrics: Metrics
-    counter: SightingCounter
     _typed_at: dict[str, datetime] = field(default_factory=dict)
     _latest: datetime | None = None
     _typing_due: asyncio.Event = field(default_factory=asyncio.Event)
@@ -105,7 +93,7 @@ class JobReplies:
                 these = waiting.c.job_id.in_([row.job_id for row in rows])
                 await connection.execute(update(waiting).where(these).values(answered=True))
             await self.outbox.withdraw_passing(connection, {row.sender for row in rows if not row.answered})
-            follow_ups = await self._answer(connection, rows)
+            follow_ups = await self.verdicts.queue(connection, self._progress(rows))
             await self.inbox.put_back(connection, follow_ups)
         for row in rows:
             self._typed_at.pop(row.sender, None)
@@ -113,49 +101,15 @@ class JobReplies:
             self.inbox.changed.set()
         self.outbox.changed.set()
 
-    async def _answer(self, connection: AsyncConnection, rows: Sequence[Row[Any]]) -> list[Incoming]:
-        """Queues each reply. Returns the messages that turned out to be follow-ups, which the conversation answers."""
+    def _progress(self, rows: Sequence[Row[Any]]) -> list[JobProgress]:
         checks = {result: Check.model_validate_json(result) for result in {row.result for row in rows} if result}
-        replies: list[Outgoing | None] = []
-        answered, last_jobs, in_need, follow_ups = [], {}, set(), []
-        for row in rows:
-            if (asker := self.identity.unseal(Asker, row.sealed)) is None:
-                continue
-            check = checks.get(row.result)
-            if check and (follow_up := understood(asker, check.follow_up)):
-                follow_ups.append(follow_up)
-            elif check and not row.answered:
-                replies.append(text := verdict(asker, check, row.job_id))
-                answered.append((asker, check, row.job_id))
-                if text and text.about and asker.address.kind == "private":
-                    last_jobs[row.sender] = row.job_id
-                if check.withheld in IN_NEED and asker.address.kind == "private":
-                    in_need.add(row.sender)
-                self.metrics.checks.labels(check.path, check.verdict).inc()
-                self.metrics.answer_seconds.labels(check.path).observe((datetime.now(UTC) - row.since).total_seconds())
-            elif not row.answered:
-                replies.append(notice(asker.address, asker.language, "apology"))
-                self.metrics.apologies.inc()
-            if row.over and check:
-                replies.append(closing(asker, check, row.job_id, has_report=bool(row.report_id)))
-        await self.outbox.add(connection, *filter(None, replies))
-        await self.senders.answered(connection, last_jobs)
-        await self.senders.erase_last(connection, in_need)
-        counted = [one for one in answered if one[0].occasion == "asked" and one[0].address.kind != "inline"]
-        await self.counter.sighted(connection, counted)
-        for one in answered:
-            await self._note(connection, *one)
-        return follow_ups
-
-    async def _note(self, connection: AsyncConnection, asker: Asker, check: Check, job_id: str) -> None:
-        if asker.seen_at and check.claims:
-            await self.groups.sighted(connection, asker.seen_at, check, job_id, told=True)
-        if asker.address.kind == "inline":
-            if not is_published(check):
-                # Most likely half a sentence, which nobody asked us to keep.
-                await connection.execute(delete(jobs).where(jobs.c.id == job_id))
-        elif asker.occasion == "asked" and check.path != Path.REPEAT:
-            await self.follows.tell_of(connection, check, asked_by=self.identity.sender(asker.address))
+        return [
+            JobProgress(
+                asker, row.job_id, checks.get(row.result), row.since, bool(row.report_id), row.over, row.answered
+            )
+            for row in rows
+            if (asker := self.identity.unseal(Asker, row.sealed))
+        ]
 
     async def _reassure(self, job_ids: Sequence[str]) -> None:
         """Sends the "checking" notice, once per sender however many jobs they are waiting for."""

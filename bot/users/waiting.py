@@ -18,6 +18,9 @@ from tipline.core.jobs.job import Order
 from tipline.core.jobs.records import Jobs
 from tipline.core.jobs.tables import jobs
 
+Asked = tuple[Message | Check, Asker]
+"""A message, or its kept check if it is a repeat, and who waits for the answer."""
+
 
 class Waiting:
     def __init__(self, identity: Identity, jobs: Jobs) -> None:
@@ -29,7 +32,7 @@ class Waiting:
     async def add(self, connection: AsyncConnection, work: Message | Check, asker: Asker) -> str:
         return (await self.add_all(connection, [(work, asker)]))[0]
 
-    async def add_all(self, connection: AsyncConnection, asked: Sequence[tuple[Message | Check, Asker]]) -> list[str]:
+    async def add_all(self, connection: AsyncConnection, asked: Sequence[Asked]) -> list[str]:
         """In the caller's transaction; call `announce` after it."""
         if not asked:
             return []

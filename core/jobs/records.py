@@ -45,8 +45,7 @@ class Jobs:
         known = [(order.work, order.wants_report) for order in orders if isinstance(order.work, Check)]
         checked, rows, files = iter(await checked_columns(connection, known)), [], []
         for order in orders:
-            row = _BLANK | {name: getattr(order, name) for name in _OPTIONS}
-            row |= {"id": uuid4().hex, "added_at": datetime.now(UTC)}
+            row = _new_row(order)
             if isinstance(work := order.work, Check):
                 row |= next(checked)
             else:
@@ -59,6 +58,14 @@ class Jobs:
             if own:
                 await connection.execute(insert(table), own)
         return [row["id"] for row in rows]
+
+    async def add_finished(self, connection: AsyncConnection, checks: Sequence[Check]) -> list[str | None]:
+        """Stores a job that is over for each check. None, and no job, for one whose PDF is yet to be made."""
+        checked = zip(checks, await checked_columns(connection, [(one, True) for one in checks]), strict=True)
+        rows = [_new_row(Order(check)) | own if own["stage"] == Stage.OVER else None for check, own in checked]
+        if any(rows):
+            await connection.execute(insert(jobs), [*filter(None, rows)])
+        return [row["id"] if row else None for row in rows]
 
     async def get(self, job_id: str) -> Job | None:
         async with self._database.reading() as connection:
@@ -209,6 +216,11 @@ class Jobs:
     async def _change(self, values: dict[str, Any], *conditions: ColumnElement[bool]) -> bool:
         async with self._database.writing() as connection:
             return (await connection.execute(update(jobs).where(*conditions).values(values))).rowcount > 0
+
+
+def _new_row(order: Order) -> dict[str, Any]:
+    options = {name: getattr(order, name) for name in _OPTIONS}
+    return _BLANK | options | {"id": uuid4().hex, "added_at": datetime.now(UTC)}
 
 
 def _alike(order: Order, message: Message) -> str | None:

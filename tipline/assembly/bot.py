@@ -27,6 +27,7 @@ from tipline.bot.dispatch.dispatcher import Dispatcher
 from tipline.bot.dispatch.feedback import Feedback
 from tipline.bot.dispatch.job_replies import JobReplies
 from tipline.bot.dispatch.rechecks import Rechecks
+from tipline.bot.dispatch.verdict_replies import VerdictReplies
 from tipline.bot.groups.handler import GroupHandler
 from tipline.bot.groups.records import Groups
 from tipline.bot.groups.watch import Watch
@@ -113,6 +114,7 @@ def _loops(
             jobs,
             outbox,
         )
+    verdicts = VerdictReplies(identity, jobs, outbox, parts.senders, follows, groups, metrics, counter)
     dispatcher = Dispatcher(
         database,
         identity,
@@ -121,6 +123,7 @@ def _loops(
         repeats,
         AttachmentFetcher(parts.channels),
         waiting,
+        verdicts,
         outbox,
         Feedback(identity, jobs, posts, follows, DeskRequests(identity, settings.support_contact.strip(), retention)),
         FairUse(identity, settings.sender_limit, settings.group_limit),
@@ -131,19 +134,7 @@ def _loops(
     )
     return [
         dispatcher.run(),
-        JobReplies(
-            database,
-            identity,
-            waiting,
-            parts.inbox,
-            outbox,
-            parts.senders,
-            follows,
-            groups,
-            parts.channels,
-            metrics,
-            counter,
-        ).run(),
+        JobReplies(database, identity, waiting, parts.inbox, outbox, verdicts, parts.channels).run(),
         ReplySender(outbox, jobs, Cards(database, jobs), posts, parts.channels, metrics).run(),
         Rechecks(database, identity, jobs, repeats, follows, waiting).run(),
         keep_doing(lambda: purge(database, datetime.now(UTC), retention), PURGE_SECONDS),

@@ -4,7 +4,10 @@ from sqlalchemy import func, select
 
 from tests.core.reports import samples
 from tests.waiting import eventually
-from tipline.bot.tables import outbox, waiting
+from tipline.bot.delivery.inbox import Inbox
+from tipline.bot.tables import follows, outbox, waiting
+from tipline.core.domain.message import Message
+from tipline.core.jobs.repeats import Repeats
 from tipline.core.rumours.tables import sightings
 
 RUMOUR = "The bridge at Kelaniya has fallen into the river"
@@ -63,3 +66,48 @@ async def test_a_burst_that_cannot_be_stored_holds_up_no_other(start_bot, telegr
     async with start_bot():
         assert len({(await person.next()).text for person in others}) == 1
     assert not cursed.received
+
+
+async def test_a_surge_waits_with_telegram_until_the_first_are_answered(start_bot, telegram, monkeypatch):
+    monkeypatch.setattr("tipline.bot.delivery.inbox.CROWDED_FROM", 1)
+    monkeypatch.setattr("tipline.bot.telegram.intake.LONGEST_ROOM_WAIT", 3600)
+    waiting_before, store = [], Inbox.store
+
+    async def noting(self, messages, quiet_seconds):
+        waiting_before.extend([len(await self.burst_ends(1000))] if messages else [])
+        await store(self, messages, quiet_seconds)
+
+    monkeypatch.setattr(Inbox, "store", noting)
+    telegram.rates.admit = lambda chat: None
+    crowd = [telegram.person() for _ in range(210)]
+    for person in crowd:
+        person.send("Hello")
+    async with start_bot(telegram_rate=1000):
+        assert len({(await person.next()).text for person in crowd}) == 1
+    assert waiting_before == [0, 0, 0]
+
+
+async def test_an_inbox_that_stays_crowded_does_not_stop_the_polling(start_bot, telegram, monkeypatch):
+    monkeypatch.setattr("tipline.bot.delivery.inbox.CROWDED_FROM", 0)
+    telegram.rates.admit = lambda chat: None
+    crowd = [telegram.person() for _ in range(101)]
+    for person in crowd:
+        person.send("Hello")
+    async with start_bot(telegram_rate=1000):
+        assert (await crowd[-1].next()).text == (await crowd[0].next()).text
+
+
+async def test_a_repeat_waits_only_if_its_pdf_is_yet_to_be_made(bot, telegram, worker, database):
+    repeats, first, second = Repeats(database), telegram.person(), telegram.person()
+    await repeats.keep(Message(RUMOUR), CHECK, await repeats.position())
+    first.forward(RUMOUR)
+    verdict = await first.next()
+    assert "FALSE" in verdict.text and await count(database, waiting) == 1
+    await worker.make_reports()
+    pdf = await first.next()
+    second.forward(RUMOUR.upper())
+    again = await second.next()
+    assert again.text == verdict.text and await count(database, waiting) == 0
+    assert (await second.next()).document == pdf.document and await count(database, sightings) == 2
+    second.press(next(sends for sends in again.buttons.values() if sends.startswith("/follow")))
+    await until_there_are(1, database, follows)
