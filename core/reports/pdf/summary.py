@@ -12,6 +12,7 @@ from tipline.core.reports.pdf import theme
 from tipline.core.reports.pdf.blocks import INSIDE, VALUE_WIDTH, Banner, Fact, facts, gap, link, panel, value
 from tipline.core.reports.pdf.fonts import drawable
 from tipline.core.reports.pdf.text import lines, plain
+from tipline.core.reports.reply import only_warns
 from tipline.core.text.catalogues import say
 from tipline.core.text.display import shortened, web_address
 
@@ -24,12 +25,11 @@ def summary(check: Check) -> list[Flowable]:
     language, claims = check.language, phrases.claims_of(check)
     title = phrases.verdict_word(language, check.verdict)
     note = phrases.caveat(check) or _basis(check)
-    story = [
-        *(part for one in check.cautions if one.kind in LEADING for part in _caution(one)),
-        Banner(SIGNS[check.verdict], title, note, theme.VERDICT_COLOURS[check.verdict]),
-        gap(14),
-        *(part for one in check.cautions if one.kind not in LEADING for part in _caution(one)),
-    ]
+    first = [part for one in check.cautions if one.kind in LEADING for part in _caution(one)]
+    later = [part for one in check.cautions if one.kind not in LEADING for part in _caution(one)]
+    if check.claims and only_warns(check):
+        return [*first, *later, *_warned_of(check)]
+    story = [*first, Banner(SIGNS[check.verdict], title, note, theme.VERDICT_COLOURS[check.verdict]), gap(14), *later]
     if check.verdict == Verdict.NO_CLAIM:
         return [*story, *lines(phrases.nothing_checked(check), theme.BODY, theme.WIDTH)]
 
@@ -54,6 +54,24 @@ def _caution(caution: Caution) -> list[Flowable]:
     text = [line for one in caution.text.splitlines() if one for line in lines(one, theme.STRONG, INSIDE)]
     heading = [Banner(SIGNS[Verdict.MISLEADING], caution.heading, "", colour), gap(6)] if caution.heading else []
     return [*heading, panel(text, colour), gap(10)]
+
+
+def _warned_of(check: Check) -> list[Flowable]:
+    """Names no verdict, as the chat's reply does not: "unverified" would weaken the warning."""
+    language = check.language
+    entries: list[Fact] = [
+        (say(language, "pdf.label.decided"), value(phrases.decision(check, check.claims[0]))),
+        (say(language, "report.label.advice"), value(phrases.advice(check), theme.STRONG)),
+    ]
+    return [*(part for claim in check.claims for part in _stated(check, claim)), facts(entries)]
+
+
+def _stated(check: Check, claim: Outcome) -> list[Flowable]:
+    wording = [
+        *lines(say(check.language, "pdf.label.claim"), theme.LABEL, INSIDE),
+        *lines(shortened(claim.claim, CLAIM_LIMIT), theme.CLAIM, INSIDE),
+    ]
+    return [panel(wording, theme.VERDICT_COLOURS[claim.verdict]), gap(14)] if claim.claim else []
 
 
 def _basis(check: Check) -> str:
@@ -100,10 +118,6 @@ def _notes(check: Check) -> list[Flowable]:
 
 def _only_claim(check: Check, claim: Outcome, closing: list[Fact]) -> list[Flowable]:
     language = check.language
-    wording = [
-        *lines(say(language, "pdf.label.claim"), theme.LABEL, INSIDE),
-        *lines(shortened(claim.claim, CLAIM_LIMIT), theme.CLAIM, INSIDE),
-    ]
     sources = [
         line
         for number, source in enumerate(claim.sources[:SOURCES_LISTED], 1)
@@ -123,8 +137,7 @@ def _only_claim(check: Check, claim: Outcome, closing: list[Fact]) -> list[Flowa
         (say(language, "report.label.sources"), sources),
     ]
     known = [entry for entry in entries if entry[1]]
-    stated = [panel(wording, theme.VERDICT_COLOURS[claim.verdict]), gap(14)] if claim.claim else []
-    return [*stated, facts(known + closing)]
+    return [*_stated(check, claim), facts(known + closing)]
 
 
 def _one_of_several(check: Check, claim: Outcome, number: int) -> list[Flowable]:

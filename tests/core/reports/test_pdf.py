@@ -6,7 +6,8 @@ from hypothesis import strategies as st
 
 from tests.core.reports.pages import links_in, page_texts, picture, poppler, text_of
 from tests.core.reports.samples import check_of, debunked, every_kind, nearby, source, three_claims
-from tipline.core.domain.check import Method, Path
+from tipline.core.domain.caution import Caution
+from tipline.core.domain.check import Method, Path, withdraw
 from tipline.core.domain.evidence import Stance
 from tipline.core.domain.verdict import Verdict
 from tipline.core.reports import phrases
@@ -151,3 +152,15 @@ def test_a_publishers_own_wording_of_the_rumour_is_not_quoted_as_their_finding()
     claim = debunked(sources=(source(quote="Garlic cures flu.", title="", quotes_claim=True),))
     text = text_of(render_pdf(check_of(claim)))
     assert "The claim that they checked: Garlic cures flu." in text and "Our wording" not in text
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_sure_scam_is_not_also_called_unverified(language):
+    scam = Caution(kind="scam", text="Do not pay.", heading="Likely scam")
+    unsettled = withdraw(debunked(language, claim="Your parcel is held"), "No source").model_copy(
+        update={"match": None}
+    )
+    plain, warned = (render_pdf(check_of(unsettled, cautions=cautions)) for cautions in ((), (scam,)))
+    assert "No source" in page_texts(plain)[0] and "No source" not in page_texts(warned)[0]
+    assert "Likely scam" in page_texts(warned)[0] and "Your parcel is held" in page_texts(warned)[0]
+    assert "FALSE" in text_of(render_pdf(check_of(debunked(), cautions=(scam,)))).upper()
