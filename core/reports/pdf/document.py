@@ -15,7 +15,7 @@ from tipline.core.reports.pdf.evidence import evidence
 from tipline.core.reports.pdf.fonts import font
 from tipline.core.reports.pdf.method import method
 from tipline.core.reports.pdf.pictures import pictures
-from tipline.core.reports.pdf.summary import summary
+from tipline.core.reports.pdf.summary import summary, verdict_title
 from tipline.core.reports.pdf.text import fitted, label
 from tipline.core.text.catalogues import say
 from tipline.core.text.display import shortened
@@ -36,7 +36,7 @@ def render_pdf(check: Check) -> bytes:
             output,
             pagesize=(theme.PAGE_WIDTH, theme.PAGE_HEIGHT),
             pageTemplates=[page],
-            title=f"{say(check.language, 'pdf.title')}: {phrases.verdict_word(check.language, check.verdict)}",
+            title=f"{say(check.language, 'pdf.title')}: {verdict_title(check, check)}",
             author="Tipline",
             creator="Tipline",
             subject="",

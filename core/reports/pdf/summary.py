@@ -45,8 +45,13 @@ def summary(check: Check) -> list[Flowable]:
 
 
 def claim_title(check: Check, claim: Outcome, number: int) -> str:
-    verdict = phrases.verdict_word(check.language, claim.verdict)
-    return say(check.language, "report.claim_number", number=number, verdict=verdict)
+    return say(check.language, "report.claim_number", number=number, verdict=verdict_title(check, claim))
+
+
+def verdict_title(check: Check, outcome: Outcome) -> str:
+    """The verdict's name, or the warning's heading where that is the whole answer."""
+    headings = (one.heading for one in check.cautions if one.heading and only_warns(check))
+    return next(headings, phrases.verdict_word(check.language, outcome.verdict))
 
 
 def _caution(caution: Caution) -> list[Flowable]:

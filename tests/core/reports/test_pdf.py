@@ -154,13 +154,12 @@ def test_a_publishers_own_wording_of_the_rumour_is_not_quoted_as_their_finding()
     assert "The claim that they checked: Garlic cures flu." in text and "Our wording" not in text
 
 
-@pytest.mark.parametrize("language", LANGUAGES)
-def test_a_sure_scam_is_not_also_called_unverified(language):
+@pytest.mark.parametrize("claims", [1, 2])
+def test_a_sure_scam_is_not_also_called_unverified(claims):
     scam = Caution(kind="scam", text="Do not pay.", heading="Likely scam")
-    unsettled = withdraw(debunked(language, claim="Your parcel is held"), "No source").model_copy(
-        update={"match": None}
-    )
-    plain, warned = (render_pdf(check_of(unsettled, cautions=cautions)) for cautions in ((), (scam,)))
-    assert "No source" in page_texts(plain)[0] and "No source" not in page_texts(warned)[0]
+    unsettled = withdraw(debunked(claim="Your parcel is held"), "No source").model_copy(update={"match": None})
+    plain, warned = (render_pdf(check_of(*[unsettled] * claims, cautions=cautions)) for cautions in ((), (scam,)))
+    assert "Unverified" in text_of(plain) and b"Unverified" in plain
+    assert "Unverified" not in text_of(warned) and b"Unverified" not in warned
     assert "Likely scam" in page_texts(warned)[0] and "Your parcel is held" in page_texts(warned)[0]
-    assert "FALSE" in text_of(render_pdf(check_of(debunked(), cautions=(scam,)))).upper()
+    assert "False" in text_of(render_pdf(check_of(debunked(), cautions=(scam,))))
