@@ -19,8 +19,8 @@ from tipline.core.value import Value
 log = logging.getLogger(__name__)
 
 DAMAGED = "The index is damaged (%s); rebuilding it from the records."
-FILES = 2
-"""Raise this when the shards store the same vectors in another way: they are then rebuilt, and a server's are not."""
+STORAGE_FORMAT = 2
+"""Raise this when the shards' files change, to have them rebuilt. Unlike `LAYOUT`, it leaves a Qdrant server alone."""
 OPTIMISE_AFTER = 1000
 LONGEST_STEP = 10_000
 """Changes stay in memory until the index is optimised, so a long catch-up is done in steps of this size."""
@@ -32,7 +32,7 @@ class _Unwritable(Exception):
 
 class _Progress(Value):
     built_from: tuple[int, str, str]
-    files: int = 1
+    storage_format: int = 1
     change: int = 0
     optimised: int = 0
     points: int = 0
@@ -78,7 +78,9 @@ class EmbeddedIndex:
         archive_id, last = await self._archive.position()
         if afresh or not self._progress:
             self._rebuilding = True
-            empty = _Progress(built_from=(LAYOUT, archive_id, self._archive.vectoriser.embedder), files=FILES)
+            empty = _Progress(
+                built_from=(LAYOUT, archive_id, self._archive.vectoriser.embedder), storage_format=STORAGE_FORMAT
+            )
             self._progress = await asyncio.to_thread(self._resume, empty, -1 if afresh else last)
         if self._progress.change < last:
             await self._archive.require_own_vectors()
@@ -118,7 +120,8 @@ class EmbeddedIndex:
     def _resume(self, empty: _Progress, last_change: int) -> _Progress:
         try:
             saved = _Progress.model_validate_json(self._progress_file.read_bytes())
-            if (saved.built_from, saved.files) == (empty.built_from, empty.files) and saved.change <= last_change:
+            is_current = (saved.built_from, saved.storage_format) == (empty.built_from, empty.storage_format)
+            if is_current and saved.change <= last_change:
                 self._shards.open(saved.spaces, saved.points)
                 return saved
         except FileNotFoundError:

@@ -18,7 +18,7 @@ Sizes = dict[str, dict[str, int]]
 SEGMENT_KB = 32_000
 """Of one space's vectors. It bounds the memory and the time that optimising takes, whatever the archive's size."""
 DATATYPE = qdrant.VectorStorageDatatype.Turbo8
-"""A byte a dimension. The index only finds candidates; they are scored from the vectors in SQL."""
+"""A byte a dimension: a quarter of the disk, and of the memory that a search reads."""
 SEARCH = qdrant.SearchParams(hnsw_ef=128)
 
 

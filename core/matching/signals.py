@@ -141,5 +141,7 @@ def _setting(query: MatchQuery, candidate: Candidate, foreign: float) -> Signals
 
 
 def _in_language(part: Part, query: MatchQuery) -> bool:
-    """Only a part that was stored as English has an English vector, so its language need not be detected again."""
-    return ("en" if part.english is not None else detect(part.text).language) == query.claim.language
+    """Detection is slow, so for an English message a part that was stored as English is taken to be so. For others
+    it is detected, since publishers label romanised Sinhala as English too."""
+    language = query.claim.language
+    return (language == "en" and part.english is not None) or detect(part.text).language == language

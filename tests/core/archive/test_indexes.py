@@ -163,7 +163,7 @@ async def test_an_index_with_full_size_vectors_is_rebuilt_and_not_called_damaged
 ):
     await archive.add([RICE])
     with monkeypatch.context() as earlier:
-        earlier.setattr("tipline.core.archive.embedded_index.FILES", 1)
+        earlier.setattr("tipline.core.archive.embedded_index.STORAGE_FORMAT", 1)
         earlier.setattr("tipline.core.archive.shards.DATATYPE", None)
         async with open_search(settings, archive) as search:
             await search.catch_up()
