@@ -15,10 +15,10 @@ from tipline.bot.users.identity import Identity
 from tipline.core.storage.database import Database
 
 LONGEST_BURST = timedelta(seconds=10)
-SCREENED_IN_PLACE = 1000
-"""In characters."""
+SCREENED_IN_THREAD_FROM = 1000
+"""A message of so many characters is screened off the event loop."""
 CROWDED_FROM = 800
-"""Senders. It is more than can be answered during a burst's pause, and fewer than cleaning remembers texts."""
+"""Waiting senders: enough to keep the dispatcher busy, and few enough for their texts to stay in `clean`'s cache."""
 
 
 @dataclass(frozen=True)
@@ -112,7 +112,7 @@ class Inbox:
 
 async def _screened(message: Incoming) -> Incoming:
     """A short message costs less than a trip to a thread. Either way, other work goes on between two messages."""
-    if sum(len(one.text) for one in (message.content, message.quoted) if one) > SCREENED_IN_PLACE:
+    if sum(len(one.text) for one in (message.content, message.quoted) if one) >= SCREENED_IN_THREAD_FROM:
         return await asyncio.to_thread(screened, message)
     await asyncio.sleep(0)
     return screened(message)

@@ -92,7 +92,6 @@ class JobReplies:
             if len(over) < len(rows):
                 these = waiting.c.job_id.in_([row.job_id for row in rows])
                 await connection.execute(update(waiting).where(these).values(answered=True))
-            await self.outbox.withdraw_passing(connection, {row.sender for row in rows if not row.answered})
             follow_ups = await self.verdicts.queue(connection, self._progress(rows))
             await self.inbox.put_back(connection, follow_ups)
         for row in rows:

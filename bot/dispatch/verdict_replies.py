@@ -1,5 +1,6 @@
 """Queues what a job's asker gets (the verdict, its PDF, or an apology), and records that they were answered."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -55,11 +56,14 @@ class VerdictReplies:
     counter: SightingCounter
 
     async def answer_repeats(self, connection: AsyncConnection, asked: Sequence[Asked]) -> list[Asked]:
-        """Answers the repeats in private chats that need no worker, and returns the rest, which must wait."""
+        """Answers the repeats in private chats that need no worker, and returns the rest, which must wait. Several
+        from one chat all wait, so that their verdicts keep their order."""
+        sent = Counter((asker.address.channel, asker.address.chat) for _, asker in asked)
         repeats = {
             place: work
             for place, (work, asker) in enumerate(asked)
             if isinstance(work, Check) and asker.address.kind == "private" and not work.follow_up
+            if sent[asker.address.channel, asker.address.chat] == 1
         }
         ids, now = await self.jobs.add_finished(connection, [*repeats.values()]), datetime.now(UTC)
         finished = {
@@ -93,6 +97,8 @@ class VerdictReplies:
                 self.metrics.apologies.inc()
             if job.over and check:
                 replies.append(closing(asker, check, job.job_id, has_report=job.has_report))
+        if unanswered := {self.identity.sender(job.asker.address) for job in progress if not job.answered}:
+            await self.outbox.withdraw_passing(connection, unanswered)
         await self.outbox.add(connection, *filter(None, replies))
         await self.senders.answered(connection, last_jobs)
         await self.senders.erase_last(connection, in_need)

@@ -33,7 +33,8 @@ TYPING_PAUSE = 0.4
 LONG_POLL_SECONDS = 25
 EMPTY_POLL_PAUSE = 0.05
 ROOM_POLL_SECONDS = 0.1
-LONGEST_ROOM_WAIT = 1.0
+LONGEST_ROOM_WAIT = 0.3
+"""Well under `QUIET_SECONDS`, or a burst that two polls share would be answered in halves."""
 LONGEST_BACKOFF = 15
 PASSING_FAILURES = 2
 """So many failed polls in a row are not yet an outage."""

@@ -111,3 +111,34 @@ async def test_a_repeat_waits_only_if_its_pdf_is_yet_to_be_made(bot, telegram, w
     assert (await second.next()).document == pdf.document and await count(database, sightings) == 2
     second.press(next(sends for sends in again.buttons.values() if sends.startswith("/follow")))
     await until_there_are(1, database, follows)
+
+
+async def test_a_repeat_is_not_queued_behind_an_unsent_checking(bot, telegram, worker, database, monkeypatch):
+    repeats, first, person = Repeats(database), telegram.person(), telegram.person()
+    await repeats.keep(Message(RUMOUR), CHECK, await repeats.position())
+    first.forward(RUMOUR)
+    verdict = await first.next()
+    await worker.make_reports()
+    await first.next()
+    monkeypatch.setattr("tipline.bot.dispatch.job_replies.PATIENCE", timedelta(0))
+    monkeypatch.setattr("tipline.bot.delivery.sender.UNHURRIED_AT_ONCE", 0)
+    person.forward("The harbour at Galle has been sold")
+    await until_there_are(1, database, outbox, outbox.c.passing)
+    person.forward(RUMOUR)
+    assert (await person.next()).text == verdict.text
+
+
+async def test_two_repeats_in_one_burst_keep_their_order(start_bot, telegram, worker, database):
+    repeats, first, person = Repeats(database), telegram.person(), telegram.person()
+    other = samples.check_of(samples.debunked(claim="The harbour at Galle has been sold"))
+    await repeats.keep(Message(RUMOUR), CHECK, await repeats.position())
+    await repeats.keep(Message(other.claim), other, await repeats.position())
+    async with start_bot():
+        first.forward(RUMOUR)
+        await first.next()
+        await worker.make_reports()
+        await first.next()
+    for text in (other.claim, RUMOUR):
+        person.forward(text)
+    async with start_bot():
+        assert other.claim in (await person.next()).text and CHECK.claim in (await person.next()).text
