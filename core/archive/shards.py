@@ -1,9 +1,11 @@
 """The files of the embedded index, in Qdrant Edge."""
 
+import os
 import shutil
 import threading
 from collections.abc import Sequence
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +21,7 @@ SEGMENT_KB = 32_000
 """Of one space's vectors. It bounds the memory and the time that optimising takes, whatever the archive's size."""
 DATATYPE = qdrant.VectorStorageDatatype.Turbo8
 """A byte a dimension: a quarter of the disk, and of the memory that a search reads."""
+SEARCHED_FILES = ("segments/*/vector_index-*/*", "segments/*/vector_storage-*/tq_vectors.dat")
 SEARCH = qdrant.SearchParams(hnsw_ef=128)
 
 
@@ -42,6 +45,7 @@ class Shards:
             for kind, sizes in spaces.items():
                 self._shards[kind] = qdrant.EdgeShard.load(str(self._folder / kind))
                 self._spaces[kind] = dict(sizes)
+                _read_ahead(self._folder / kind)
         if self.point_count() < points:
             raise PointsLost
 
@@ -124,6 +128,15 @@ class Shards:
             self._shards[kind] = qdrant.EdgeShard.load(str(folder), _config(self._spaces[kind]))
             if self._shards[kind].info().points_count < points:
                 raise PointsLost
+
+
+def _read_ahead(shard: Path) -> None:
+    """Brings the files that searches use into the page cache, from which Qdrant drops them on closing. The first
+    searches would read most of them a page at a time, and so would `Memory.Cached`: both are many times slower."""
+    with Path(os.devnull).open("wb") as nowhere:
+        for path in filter(Path.is_file, chain(*map(shard.glob, SEARCHED_FILES))):
+            with path.open("rb") as file:
+                shutil.copyfileobj(file, nowhere)
 
 
 def _config(sizes: dict[str, int]) -> qdrant.EdgeConfig:
