@@ -9,6 +9,7 @@ from benchmarks.speed.bench import Bench, Figure, settings_of
 from benchmarks.speed.crowd import serving
 from tipline.assembly.records import open_records
 from tipline.bot.users.retention import purge
+from tipline.core.archive.listing import catch_up
 
 RETENTION = timedelta(days=30)
 AGES = {"an hour": timedelta(minutes=70), "three days": timedelta(days=3.1), "retention": timedelta(days=31)}
@@ -29,6 +30,9 @@ async def measure(bench: Bench) -> list[Figure]:
             return file.stat().st_size
 
         async with serving(folder, limits=False, TIPLINE_STARTER="true") as (crowd, _):
+            # The bot lists the starter library in the background, which is no check's doing.
+            while not await catch_up(database):
+                pass
             empty = await size()
             forwards = await crowd.all_forward(texts)
         sizes = {"sending": await size()}
