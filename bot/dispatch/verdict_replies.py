@@ -78,7 +78,8 @@ class VerdictReplies:
         """Returns the messages that turned out to be follow-ups, which the conversation answers."""
         replies: list[Outgoing | None] = []
         answered, last_jobs, in_need, follow_ups = [], {}, set(), []
-        for job in progress:
+        senders = [self.identity.sender(job.asker.address) for job in progress]
+        for job, sender in zip(progress, senders, strict=True):
             asker, check = job.asker, job.check
             if check and (follow_up := understood(asker, check.follow_up)):
                 follow_ups.append(follow_up)
@@ -86,9 +87,9 @@ class VerdictReplies:
                 replies.append(text := verdict(asker, check, job.job_id))
                 answered.append((asker, check, job.job_id))
                 if text and text.about and asker.address.kind == "private":
-                    last_jobs[self.identity.sender(asker.address)] = job.job_id
+                    last_jobs[sender] = job.job_id
                 if check.withheld in IN_NEED and asker.address.kind == "private":
-                    in_need.add(self.identity.sender(asker.address))
+                    in_need.add(sender)
                 self.metrics.checks.labels(check.path, check.verdict).inc()
                 waited = datetime.now(UTC) - job.asked_at
                 self.metrics.answer_seconds.labels(check.path).observe(waited.total_seconds())
@@ -97,7 +98,7 @@ class VerdictReplies:
                 self.metrics.apologies.inc()
             if job.over and check:
                 replies.append(closing(asker, check, job.job_id, has_report=job.has_report))
-        if unanswered := {self.identity.sender(job.asker.address) for job in progress if not job.answered}:
+        if unanswered := {sender for job, sender in zip(progress, senders, strict=True) if not job.answered}:
             await self.outbox.withdraw_passing(connection, unanswered)
         await self.outbox.add(connection, *filter(None, replies))
         await self.senders.answered(connection, last_jobs)
